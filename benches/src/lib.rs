@@ -1,0 +1,6 @@
+//! The benchmark cases. `ratios` and the Criterion target are two ways to run the same list.
+
+mod case;
+pub mod suites;
+
+pub use case::{Case, Contender};

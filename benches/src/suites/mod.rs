@@ -1,0 +1,9 @@
+//! One module for each kind of work.
+
+use crate::Case;
+
+/// Every case, family by family.
+pub fn all() -> Vec<Case> {
+    let mut cases = Vec::new();
+    cases
+}

@@ -1,0 +1,4 @@
+//! Data parallelism with rayon's API.
+
+mod sync;
+mod unwind;
