@@ -1,0 +1,281 @@
+//! Configuring a pool.
+
+use super::crew::Crew;
+use super::error::ThreadPoolBuildError;
+use super::global;
+use super::settings::Settings;
+use super::thread_builder::{OsThreads, SpawnHandler, StartWorker, ThreadBuilder};
+use super::thread_pool::ThreadPool;
+use std::any::Any;
+use std::sync::Arc;
+use std::{fmt, io, thread};
+
+/// Configures a [`ThreadPool`], or the global pool.
+///
+/// By default a thread that calls into a pool does part of the work itself, which is what makes
+/// small calls cheap. Options that show a need for particular threads turn that off:
+/// [`thread_name`](Self::thread_name), [`stack_size`](Self::stack_size), the start, exit and spawn
+/// handlers, and [`caller_runs(false)`](Self::caller_runs).
+///
+/// ```
+/// let pool = tine::ThreadPoolBuilder::new().num_threads(3).build()?;
+/// assert_eq!(pool.install(tine::current_num_threads), 3);
+/// # Ok::<(), tine::ThreadPoolBuildError>(())
+/// ```
+pub struct ThreadPoolBuilder<S = OsThreads> {
+    settings: Settings,
+    name: Option<Box<dyn FnMut(usize) -> String>>,
+    starter: S,
+}
+
+impl Default for ThreadPoolBuilder {
+    fn default() -> Self {
+        ThreadPoolBuilder {
+            settings: Settings::default(),
+            name: None,
+            starter: OsThreads,
+        }
+    }
+}
+
+impl ThreadPoolBuilder {
+    /// A builder with every option at its default.
+    ///
+    /// ```
+    /// assert!(tine::ThreadPoolBuilder::new().build().is_ok());
+    /// ```
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs `with_pool` with a pool whose threads may borrow from the caller, and waits for them.
+    ///
+    /// Each thread runs `wrapper`, which must call [`ThreadBuilder::run`].
+    ///
+    /// ```
+    /// let log = std::sync::Mutex::new(Vec::new());
+    /// let answer = tine::ThreadPoolBuilder::new().num_threads(2).build_scoped(
+    ///     |worker| {
+    ///         log.lock().unwrap().push(worker.index());
+    ///         worker.run();
+    ///     },
+    ///     |pool| pool.install(|| 42),
+    /// )?;
+    /// assert_eq!((answer, log.into_inner().unwrap().len()), (42, 2));
+    /// # Ok::<(), tine::ThreadPoolBuildError>(())
+    /// ```
+    pub fn build_scoped<W, F, R>(self, wrapper: W, with_pool: F) -> Result<R, ThreadPoolBuildError>
+    where
+        W: Fn(ThreadBuilder) + Sync,
+        F: FnOnce(&ThreadPool) -> R,
+    {
+        let wrapper = &wrapper;
+        thread::scope(|threads| {
+            let start = |worker: ThreadBuilder| {
+                let thread = worker.os_thread();
+                thread.spawn_scoped(threads, || wrapper(worker)).map(drop)
+            };
+            Ok(with_pool(&self.spawn_handler(start).build()?))
+        })
+    }
+}
+
+impl<S: StartWorker> ThreadPoolBuilder<S> {
+    /// Starts the pool.
+    ///
+    /// # Errors
+    ///
+    /// If a thread cannot be started, in which case the others are ended.
+    ///
+    /// ```
+    /// let pool = tine::ThreadPoolBuilder::new().num_threads(2).build()?;
+    /// assert_eq!(pool.join(|| 1, || 2), (1, 2));
+    /// # Ok::<(), tine::ThreadPoolBuildError>(())
+    /// ```
+    pub fn build(self) -> Result<ThreadPool, ThreadPoolBuildError> {
+        let (crew, settings) = self.start()?;
+        Ok(ThreadPool::from_parts(crew, settings))
+    }
+
+    /// Starts the global pool, and returns when its start handlers have run.
+    ///
+    /// # Errors
+    ///
+    /// If the global pool has started already, as it does on first use, or a thread cannot be started.
+    ///
+    /// ```
+    /// tine::ThreadPoolBuilder::new().num_threads(5).build_global()?;
+    /// assert_eq!(tine::current_num_threads(), 5);
+    /// assert!(tine::ThreadPoolBuilder::new().build_global().is_err());
+    /// # Ok::<(), tine::ThreadPoolBuildError>(())
+    /// ```
+    pub fn build_global(self) -> Result<(), ThreadPoolBuildError> {
+        let mut started = None;
+        global::install(|| {
+            let (mut crew, settings) = self.start()?;
+            started = Some(crew.take_start_signal());
+            Ok(ThreadPool::from_parts(crew, settings))
+        })?;
+        // Only now, because a start handler may wait for a thread that uses the global pool.
+        started.into_iter().for_each(|started| started.wait());
+        Ok(())
+    }
+
+    fn start(mut self) -> Result<(Crew, Settings), ThreadPoolBuildError> {
+        let size = self.settings.size();
+        self.settings.num_threads = size;
+        self.settings.names = self.name.map(|name| (0..size).map(name).collect());
+        let crew = Crew::complete(&self.settings, &mut self.starter)?;
+        Ok((crew, self.settings))
+    }
+}
+
+impl<S> ThreadPoolBuilder<S> {
+    /// Sets how many threads may run the pool's work at once, up to
+    /// [`max_num_threads`](super::max_num_threads).
+    ///
+    /// Zero, the default, means `TINE_NUM_THREADS`, or else `RAYON_NUM_THREADS`, or else the number
+    /// of CPUs that the process may use.
+    ///
+    /// ```
+    /// let pool = tine::ThreadPoolBuilder::new().num_threads(7).build().unwrap();
+    /// assert_eq!(pool.current_num_threads(), 7);
+    /// ```
+    pub fn num_threads(mut self, num_threads: usize) -> Self {
+        self.settings.num_threads = num_threads;
+        self
+    }
+
+    /// With `false`, an outside caller only waits, and every closure runs on a worker.
+    ///
+    /// ```
+    /// let pool = tine::ThreadPoolBuilder::new().caller_runs(false).build().unwrap();
+    /// let id = || std::thread::current().id();
+    /// assert_ne!(pool.install(id), id());
+    /// ```
+    pub fn caller_runs(mut self, caller_runs: bool) -> Self {
+        self.settings.workers_only = !caller_runs;
+        self
+    }
+
+    /// Names each worker from its index. The default is `tine-0`, `tine-1` and so on.
+    ///
+    /// ```
+    /// let builder = tine::ThreadPoolBuilder::new().num_threads(1);
+    /// let pool = builder.thread_name(|index| format!("render-{index}")).build().unwrap();
+    /// pool.install(|| assert_eq!(std::thread::current().name(), Some("render-0")));
+    /// ```
+    pub fn thread_name<F>(mut self, name: F) -> Self
+    where
+        F: FnMut(usize) -> String + 'static,
+    {
+        self.name = Some(Box::new(name));
+        self
+    }
+
+    /// Sets each worker's stack size in bytes. The default is 8 MiB, or `RUST_MIN_STACK` if larger.
+    ///
+    /// ```
+    /// let pool = tine::ThreadPoolBuilder::new().stack_size(64 << 20).build().unwrap();
+    /// assert_eq!(pool.install(|| std::hint::black_box([1_u8; 10 << 20])[0]), 1);
+    /// ```
+    pub fn stack_size(mut self, stack_size: usize) -> Self {
+        self.settings.stack_size = Some(stack_size);
+        self
+    }
+
+    /// Receives the panics that have no caller to go to: those of detached spawns, and of the start
+    /// and exit handlers. Without a handler they are printed like any panic, and the pool goes on.
+    ///
+    /// ```
+    /// let (sender, panics) = std::sync::mpsc::channel();
+    /// let handler = move |payload| sender.send(payload).unwrap();
+    /// let pool = tine::ThreadPoolBuilder::new().panic_handler(handler).build().unwrap();
+    /// pool.spawn(|| panic!("out of paper"));
+    /// assert_eq!(panics.recv().unwrap().downcast_ref(), Some(&"out of paper"));
+    /// ```
+    pub fn panic_handler<H>(mut self, handler: H) -> Self
+    where
+        H: Fn(Box<dyn Any + Send>) + Send + Sync + 'static,
+    {
+        self.settings.panic_handler = Some(Arc::new(handler));
+        self
+    }
+
+    /// Runs on each worker, with its index, before it takes any work.
+    ///
+    /// ```
+    /// thread_local!(static READY: std::cell::Cell<bool> = Default::default());
+    /// let builder = tine::ThreadPoolBuilder::new().start_handler(|_| READY.set(true));
+    /// assert!(builder.build().unwrap().install(|| READY.get()));
+    /// ```
+    pub fn start_handler<H>(mut self, handler: H) -> Self
+    where
+        H: Fn(usize) + Send + Sync + 'static,
+    {
+        self.settings.start_handler = Some(Arc::new(handler));
+        self
+    }
+
+    /// Runs on each worker, with its index, when the pool has ended.
+    ///
+    /// ```
+    /// let (sender, exits) = std::sync::mpsc::channel();
+    /// let builder = tine::ThreadPoolBuilder::new().num_threads(2);
+    /// drop(builder.exit_handler(move |index| sender.send(index).unwrap()).build());
+    /// assert_eq!(exits.iter().count(), 2);
+    /// ```
+    pub fn exit_handler<H>(mut self, handler: H) -> Self
+    where
+        H: Fn(usize) + Send + Sync + 'static,
+    {
+        self.settings.exit_handler = Some(Arc::new(handler));
+        self
+    }
+
+    /// Has `spawn` start the threads. It must see that [`ThreadBuilder::run`] gets called on a new
+    /// thread. Such a pool cannot be used in a child process after `fork()`.
+    ///
+    /// ```
+    /// let pool = tine::ThreadPoolBuilder::new()
+    ///     .spawn_handler(|worker| std::thread::Builder::new().spawn(|| worker.run()).map(drop))
+    ///     .build()
+    ///     .unwrap();
+    /// assert_eq!(pool.install(|| "up"), "up");
+    /// ```
+    pub fn spawn_handler<F>(mut self, spawn: F) -> ThreadPoolBuilder<SpawnHandler<F>>
+    where
+        F: FnMut(ThreadBuilder) -> io::Result<()>,
+    {
+        self.settings.has_spawn_handler = true;
+        ThreadPoolBuilder {
+            settings: self.settings,
+            name: self.name,
+            starter: SpawnHandler(spawn),
+        }
+    }
+
+    /// Makes the building thread the pool's thread 0 for the rest of its life, in place of a worker.
+    ///
+    /// It runs the pool's work only during its own parallel calls and yields, and gets no start or
+    /// exit handler. The pool's memory is never freed.
+    ///
+    /// ```
+    /// let _pool = tine::ThreadPoolBuilder::new().use_current_thread().build().unwrap();
+    /// assert_eq!(tine::current_thread_index(), Some(0));
+    /// ```
+    pub fn use_current_thread(mut self) -> Self {
+        self.settings.use_current_thread = true;
+        self
+    }
+}
+
+impl<S> fmt::Debug for ThreadPoolBuilder<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ThreadPoolBuilder")
+            .field("num_threads", &self.settings.num_threads)
+            .field("stack_size", &self.settings.stack_size)
+            .field("use_current_thread", &self.settings.use_current_thread)
+            .finish_non_exhaustive()
+    }
+}

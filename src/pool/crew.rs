@@ -1,0 +1,149 @@
+//! Starting a pool's threads, and starting them again after `fork()`.
+
+use super::error::ThreadPoolBuildError;
+use super::settings::Settings;
+use super::thread_builder::{OsThreads, StartWorker, ThreadBuilder};
+use crate::platform;
+use crate::scheduler::{Here, Pool};
+use crossbeam_utils::sync::WaitGroup;
+use std::io;
+use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
+
+/// A pool and its threads, in one process.
+pub(super) struct Crew {
+    pub(super) pool: Arc<Pool>,
+    /// Workers that have been handed to a thread.
+    hired: usize,
+    threads: Vec<JoinHandle<()>>,
+    starting: WaitGroup,
+    running: WaitGroup,
+    generation: usize,
+    /// The crew that replaces this one in a child process, where its threads do not exist.
+    successor: OnceLock<Box<Crew>>,
+}
+
+impl Crew {
+    fn without_threads(settings: &Settings) -> Crew {
+        platform::watch_forks();
+        let handler = settings.panic_handler.clone();
+        Crew {
+            pool: Arc::new(Pool::new(settings.size(), settings.lends_seats(), handler)),
+            hired: 0,
+            threads: Vec::new(),
+            starting: WaitGroup::new(),
+            running: WaitGroup::new(),
+            generation: platform::generation(),
+            successor: OnceLock::new(),
+        }
+    }
+
+    /// Starts every thread, or fails and ends those that it started.
+    pub(super) fn complete(
+        settings: &Settings,
+        starter: &mut dyn StartWorker,
+    ) -> Result<Crew, ThreadPoolBuildError> {
+        if settings.use_current_thread && Here::with(|here| here.is_some()) {
+            return Err(ThreadPoolBuildError::thread_is_in_pool());
+        }
+        let mut crew = Crew::without_threads(settings);
+        let first = usize::from(settings.use_current_thread);
+        crew.hire(first, settings, starter)
+            .map_err(ThreadPoolBuildError::spawn)?;
+        if settings.use_current_thread {
+            crew.pool.adopt_current_thread();
+        }
+        Ok(crew)
+    }
+
+    /// Starts as many threads as the OS allows, which may be none.
+    pub(super) fn best_effort(settings: &Settings) -> Crew {
+        let mut crew = Crew::without_threads(settings);
+        if crew.hire(0, settings, &mut OsThreads).is_err() {
+            crew.pool.make_do_with(crew.hired);
+        }
+        crew
+    }
+
+    fn hire(
+        &mut self,
+        first: usize,
+        settings: &Settings,
+        starter: &mut dyn StartWorker,
+    ) -> io::Result<()> {
+        for index in first..self.pool.size() {
+            let thread = starter.start(ThreadBuilder {
+                pool: self.pool.clone(),
+                index,
+                name: settings.names.as_ref().map(|names| names[index].clone()),
+                stack_size: settings.stack_size,
+                start_handler: settings.start_handler.clone(),
+                exit_handler: settings.exit_handler.clone(),
+                starting: self.starting.clone(),
+                running: self.running.clone(),
+            })?;
+            self.threads.extend(thread);
+            self.hired += 1;
+        }
+        Ok(())
+    }
+
+    fn is_of_this_process(&self) -> bool {
+        self.generation == platform::generation()
+    }
+
+    /// This crew, or its replacement if the process has forked since it started.
+    #[inline]
+    pub(super) fn current(&self, settings: &Settings) -> &Crew {
+        if self.is_of_this_process() {
+            self
+        } else {
+            self.replacement(settings)
+        }
+    }
+
+    #[cold]
+    fn replacement(&self, settings: &Settings) -> &Crew {
+        assert!(
+            !settings.has_spawn_handler,
+            "a pool with a spawn handler cannot be used in a child after fork()"
+        );
+        let start = || Box::new(Crew::best_effort(settings));
+        self.successor.get_or_init(start).current(settings)
+    }
+
+    /// Returns when every worker has run its start handler. Only the first call waits.
+    pub(super) fn take_start_signal(&mut self) -> WaitGroup {
+        std::mem::take(&mut self.starting)
+    }
+
+    /// Ends the threads once their work is done, and waits for that.
+    pub(super) fn dismiss_and_wait(&mut self) {
+        if let Some(successor) = self.successor.get_mut() {
+            successor.dismiss_and_wait();
+        } else if self.is_of_this_process() {
+            self.pool.close(self.hired);
+            std::mem::take(&mut self.running).wait();
+            for thread in self.threads.drain(..) {
+                // A worker catches every panic, so there is nothing to report.
+                drop(thread.join());
+            }
+        }
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        if self.is_of_this_process() {
+            self.pool.close(self.hired);
+        } else {
+            // The parent's threads may have held any lock at the fork, so nothing is touched.
+            let signals = [&mut self.starting, &mut self.running].map(std::mem::take);
+            std::mem::forget((
+                self.pool.clone(),
+                std::mem::take(&mut self.threads),
+                signals,
+            ));
+        }
+    }
+}

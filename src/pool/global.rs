@@ -1,0 +1,103 @@
+//! The global pool, and choosing between it and the current thread's.
+
+use super::error::ThreadPoolBuildError;
+use super::settings::Settings;
+use super::thread_pool::ThreadPool;
+use crate::platform;
+use crate::scheduler::{Here, Pool};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::time::Duration;
+
+static GLOBAL: OnceLock<ThreadPool> = OnceLock::new();
+
+/// The right to start the global pool. Unlike a mutex, `fork()` cannot leave it locked: it records
+/// the generation of its holder, and a child belongs to the next.
+struct Starting;
+
+static STARTER: AtomicUsize = AtomicUsize::new(0);
+
+impl Starting {
+    fn begin() -> Starting {
+        platform::watch_forks();
+        let us = platform::generation() + 1;
+        // Acquire: pairs with the store in `drop`.
+        while STARTER.swap(us, Acquire) == us {
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        Starting
+    }
+}
+
+impl Drop for Starting {
+    fn drop(&mut self) {
+        // Release: pairs with the swap in `begin`.
+        STARTER.store(0, Release);
+    }
+}
+
+/// Makes the result of `build` the global pool, unless there is one.
+pub(super) fn install(
+    build: impl FnOnce() -> Result<ThreadPool, ThreadPoolBuildError>,
+) -> Result<&'static ThreadPool, ThreadPoolBuildError> {
+    let _starting = Starting::begin();
+    if GLOBAL.get().is_some() {
+        return Err(ThreadPoolBuildError::global_exists());
+    }
+    let pool = build()?;
+    Ok(GLOBAL.get_or_init(|| pool))
+}
+
+pub(super) fn global_if_started() -> Option<&'static ThreadPool> {
+    GLOBAL.get()
+}
+
+#[inline]
+pub(super) fn global() -> &'static ThreadPool {
+    GLOBAL.get().unwrap_or_else(start_default)
+}
+
+#[cold]
+fn start_default() -> &'static ThreadPool {
+    let started = install(|| Ok(ThreadPool::with_what_the_os_allows(Settings::default())));
+    started.unwrap_or_else(|_| global())
+}
+
+/// Lends `work` the pool that this thread is working for, or else the global one.
+#[inline]
+pub(super) fn with_pool<R>(work: impl FnOnce(&Pool) -> R) -> R {
+    Here::with(|here| work(here.map_or_else(|| global().pool(), |here| here.pool)))
+}
+
+/// Runs `work` on a seat, and tells it whether the global pool had to be entered for that.
+#[inline]
+pub(super) fn with_seat(mut work: impl FnMut(&Here<'_>, bool) + Send) {
+    Here::with(|here| match here {
+        Some(here) => work(here, false),
+        None => global().pool().call(&mut |here| work(here, true)),
+    });
+}
+
+/// Runs `work` on a seat: this thread's, or else one of the global pool's.
+pub(crate) fn seated(work: &mut (dyn FnMut(&Here<'_>) + Send)) {
+    Here::with(|here| match here {
+        Some(here) => work(here),
+        None => global().pool().call(work),
+    });
+}
+
+/// Runs `work` on a seat of `pool`, and returns its result.
+#[inline]
+pub(super) fn run_in<R: Send>(pool: &Pool, work: impl FnOnce() -> R + Send) -> R {
+    let (mut work, mut result) = (Some(work), None);
+    enter(pool, &mut |_| result = work.take().map(|work| work()));
+    result.expect("the call has run")
+}
+
+fn enter(pool: &Pool, work: &mut (dyn FnMut(&Here<'_>) + Send)) {
+    Here::within(pool, |here| match here {
+        Some(here) => work(here),
+        None => pool.call(work),
+    });
+}

@@ -1,0 +1,181 @@
+//! Running two closures, perhaps at once.
+
+use super::global::with_seat;
+use crate::scheduler::{Grain, Here, is_plain};
+use crate::unwind::{Payload, catch, discard};
+use std::marker::PhantomData;
+use std::panic::resume_unwind;
+
+/// Runs two closures, at the same time if another thread is free, and returns both results.
+///
+/// The calling thread starts `a` and leaves `b` where an idle thread can take it. If none has when
+/// `a` returns, it runs `b` too. Deep inside a recursion of very short joins, with enough older work
+/// on offer, a join is just two calls, so a recursion needs no sequential cut-off.
+///
+/// Since both closures may run on one thread, neither should wait for the other.
+///
+/// # Panics
+///
+/// Both closures always run. If either panics, so does `join`; if both do, with the payload of `a`.
+///
+/// # Examples
+///
+/// ```
+/// fn fib(n: u32) -> u64 {
+///     if n < 2 {
+///         return n.into();
+///     }
+///     let (a, b) = tine::join(|| fib(n - 1), || fib(n - 2));
+///     a + b
+/// }
+/// assert_eq!(fib(20), 6765);
+/// ```
+#[inline(always)]
+pub fn join<A, B, RA, RB>(a: A, b: B) -> (RA, RB)
+where
+    A: FnOnce() -> RA + Send,
+    B: FnOnce() -> RB + Send,
+    RA: Send,
+    RB: Send,
+{
+    join_context(
+        #[inline(always)]
+        move |_| a(),
+        #[inline(always)]
+        move |_| b(),
+    )
+}
+
+/// [`join`] for closures that want to know whether they were moved to another thread.
+///
+/// # Examples
+///
+/// ```
+/// let pool = tine::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+/// let moved = pool.install(|| tine::join_context(|a| a.migrated(), |b| b.migrated()));
+/// assert_eq!(moved, (false, false));
+/// ```
+#[inline(always)]
+pub fn join_context<A, B, RA, RB>(a: A, b: B) -> (RA, RB)
+where
+    A: FnOnce(FnContext) -> RA + Send,
+    B: FnOnce(FnContext) -> RB + Send,
+    RA: Send,
+    RB: Send,
+{
+    if is_plain() {
+        match catch(
+            #[inline(always)]
+            move || a(FnContext::new(false)),
+        ) {
+            Ok(first) => (first, b(FnContext::new(false))),
+            Err(payload) => finish_and_resume(payload, &mut Arm::Ready(b)),
+        }
+    } else {
+        let (mut a, mut b) = (Arm::Ready(a), Arm::Ready(b));
+        recorded(&mut a, &mut b);
+        (a.into_result(), b.into_result())
+    }
+}
+
+/// What [`join_context`] tells each of its closures.
+#[derive(Debug)]
+pub struct FnContext {
+    migrated: bool,
+    /// It describes one thread, so it stays there.
+    _not_send: PhantomData<*mut ()>,
+}
+
+impl FnContext {
+    #[inline(always)]
+    fn new(migrated: bool) -> Self {
+        FnContext {
+            migrated,
+            _not_send: PhantomData,
+        }
+    }
+
+    /// Whether the closure was stolen by another thread, or the join was called from outside the pool.
+    ///
+    /// ```
+    /// let (entered, _) = tine::join_context(|context| context.migrated(), |_| ());
+    /// assert!(entered);
+    /// ```
+    #[inline]
+    pub fn migrated(&self) -> bool {
+        self.migrated
+    }
+}
+
+/// A closure and, later, its result. It lets the rest of a join be compiled only once.
+enum Arm<F, R> {
+    Ready(F),
+    Running,
+    Done(R),
+}
+
+trait Run: Send {
+    fn run(&mut self, migrated: bool);
+}
+
+impl<F: FnOnce(FnContext) -> R + Send, R: Send> Run for Arm<F, R> {
+    fn run(&mut self, migrated: bool) {
+        if let Arm::Ready(work) = std::mem::replace(self, Arm::Running) {
+            *self = Arm::Done(work(FnContext::new(migrated)));
+        }
+    }
+}
+
+impl<F, R> Arm<F, R> {
+    #[inline(always)]
+    fn into_result(self) -> R {
+        match self {
+            Arm::Done(result) => result,
+            _ => unreachable!("both arms have run"),
+        }
+    }
+}
+
+#[inline(never)]
+fn recorded(a: &mut dyn Run, b: &mut dyn Run) {
+    with_seat(move |here, entered| {
+        let (first, stolen) = here.fork(|| a.run(entered), &mut |_| b.run(true));
+        let second = stolen.unwrap_or_else(|| {
+            here.reconsider_plain();
+            catch(|| b.run(entered))
+        });
+        here.finished(Grain::Join);
+        resume_first_panic(first, second);
+    });
+}
+
+#[cold]
+fn finish_and_resume(payload: Payload, second: &mut dyn Run) -> ! {
+    discard(catch(|| second.run(false)));
+    resume_unwind(payload)
+}
+
+/// Runs `own` while another thread may take `offered`, and says whether one did. If not, `offered`
+/// has not run, and the caller is free to do that work in a cheaper way.
+#[inline]
+pub(crate) fn offer(
+    here: &Here<'_>,
+    own: impl FnOnce(),
+    offered: &mut (dyn FnMut(&Here<'_>) + Send),
+) -> bool {
+    let (first, second) = here.fork(own, offered);
+    let stolen = second.is_some();
+    resume_first_panic(first, second.unwrap_or(Ok(())));
+    stolen
+}
+
+#[inline]
+fn resume_first_panic(first: Result<(), Payload>, second: Result<(), Payload>) {
+    if let Err(payload) = first {
+        discard(second);
+        resume_unwind(payload);
+    }
+    if let Err(payload) = second {
+        resume_unwind(payload);
+    }
+}

@@ -1,0 +1,126 @@
+//! The unstarted part of a loop, which its owner takes from the front and thieves from the back.
+
+use super::here::Here;
+use super::tempo::{self, PlainFlag};
+use crate::sync::atomic::AtomicBool;
+use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use crate::sync::{hint, thread};
+use std::cell::UnsafeCell;
+use std::sync::atomic::AtomicUsize;
+
+/// A value and its number of items, behind a spin lock: the owner locks it once for each block, so
+/// it must cost one atomic operation, and it is held only for a split.
+pub(crate) struct Backlog<T> {
+    header: Header,
+    value: UnsafeCell<Option<T>>,
+}
+
+struct Header {
+    locked: AtomicBool,
+    /// Written under the lock. The owner's tempo reads it without.
+    len: AtomicUsize,
+    owner: PlainFlag,
+}
+
+// SAFETY: the lock hands the value to one thread at a time. The type is not `Send`, so while it is
+// borrowed the thread that `owner` belongs to is running.
+unsafe impl<T: Send> Sync for Backlog<T> {}
+
+struct Locked<'a>(&'a Header);
+
+impl Header {
+    #[inline]
+    fn lock(&self) -> Locked<'_> {
+        // Acquire: pairs with the store that unlocks.
+        while self.locked.swap(true, Acquire) {
+            self.wait_until_unlocked();
+        }
+        Locked(self)
+    }
+
+    #[cold]
+    fn wait_until_unlocked(&self) {
+        let mut spins = 0_u32;
+        while self.locked.load(Relaxed) {
+            spins = spins.saturating_add(1);
+            // A long wait means that the holder has lost its core.
+            if spins < 200 {
+                hint::spin_loop();
+            } else {
+                thread::yield_now();
+            }
+        }
+    }
+}
+
+impl Drop for Locked<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        // Release: pairs with the swap in `lock`.
+        self.0.locked.store(false, Release);
+    }
+}
+
+impl<T> Backlog<T> {
+    #[inline]
+    pub(crate) fn new(value: T, len: usize) -> Self {
+        Backlog {
+            header: Header {
+                locked: AtomicBool::new(false),
+                len: AtomicUsize::new(len),
+                owner: PlainFlag::of_this_thread(),
+            },
+            value: UnsafeCell::new(Some(value)),
+        }
+    }
+
+    /// Counts the items as stealable work of this thread for the length of `work`.
+    #[inline]
+    pub(crate) fn serve<R>(&self, here: &Here<'_>, work: impl FnOnce() -> R) -> R {
+        struct Restore<'a>(&'a Here<'a>, *const AtomicUsize);
+        impl Drop for Restore<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.tempo.backlog.set(self.1);
+            }
+        }
+        let _restore = Restore(here, here.tempo.backlog.replace(&self.header.len));
+        work()
+    }
+
+    /// Lets the owner divide the value, given with its length, into a part to keep here and a part
+    /// to return. If `divide` panics, nothing is left.
+    #[inline(always)]
+    pub(crate) fn take<R>(
+        &self,
+        divide: impl FnOnce(T, usize) -> (Option<(T, usize)>, R),
+    ) -> Option<R> {
+        let _locked = self.header.lock();
+        // SAFETY: we hold the lock.
+        let value = unsafe { &mut *self.value.get() };
+        let (rest, taken) = divide(value.take()?, self.header.len.load(Relaxed));
+        match rest {
+            Some((rest, len)) => {
+                *value = Some(rest);
+                self.header.len.store(len, Relaxed);
+            }
+            None => {
+                self.header.len.store(0, Relaxed);
+                tempo::end_plain();
+            }
+        }
+        Some(taken)
+    }
+
+    /// [`take`](Self::take) for a thief.
+    #[inline]
+    pub(crate) fn steal<R>(
+        &self,
+        divide: impl FnOnce(T, usize) -> (Option<(T, usize)>, R),
+    ) -> Option<R> {
+        let taken = self.take(divide)?;
+        // SAFETY: see `impl Sync`.
+        unsafe { self.header.owner.clear() };
+        Some(taken)
+    }
+}

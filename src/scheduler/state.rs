@@ -1,0 +1,96 @@
+//! What the threads of a pool share.
+
+use super::idle::Idle;
+use super::lane::Lane;
+use super::queues::Queues;
+use super::seat::Seat;
+use crate::sync::atomic::AtomicBool;
+use crate::unwind::{Payload, catch, discard};
+use std::sync::Arc;
+// Settled before the pool is handed to anyone, so a model need not track it.
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub(crate) type PanicHandler = Arc<dyn Fn(Payload) + Send + Sync>;
+
+pub(crate) struct Pool {
+    pub(super) seats: Box<[Seat]>,
+    /// How many of `seats` are in use: fewer than all if the OS refused threads.
+    size: AtomicUsize,
+    /// Whether outside callers may borrow seats.
+    pub(super) lends_seats: bool,
+    /// Set if no worker could start, so that callers must serve the queues.
+    pub(super) unstaffed: AtomicBool,
+    pub(super) queues: Queues,
+    pub(super) idle: Idle,
+    panic_handler: Option<PanicHandler>,
+}
+
+impl Pool {
+    pub(crate) fn new(size: usize, lends_seats: bool, panic_handler: Option<PanicHandler>) -> Pool {
+        Pool {
+            seats: (0..size).map(Seat::new).collect(),
+            size: AtomicUsize::new(size),
+            lends_seats,
+            unstaffed: AtomicBool::new(false),
+            queues: Queues::new(),
+            idle: Idle::new(size),
+            panic_handler,
+        }
+    }
+
+    /// Shrinks a pool that has had no work yet to the workers that could be started.
+    pub(crate) fn make_do_with(&self, workers: usize) {
+        self.size.store(workers.max(1), Relaxed);
+        self.unstaffed.store(workers == 0, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.size.load(Relaxed)
+    }
+
+    /// How many pieces of stealable work a thread should have out: log2(threads) + 1.
+    #[inline]
+    pub(crate) fn reserve(&self) -> usize {
+        (usize::BITS - (self.size() - 1).leading_zeros()) as usize + 1
+    }
+
+    #[inline]
+    pub(super) fn seats(&self) -> &[Seat] {
+        &self.seats[..self.size()]
+    }
+
+    /// Every seat, beginning with the one at `start`, wrapped into range.
+    pub(super) fn seats_from(&self, start: usize) -> impl Iterator<Item = &Seat> {
+        let seats = self.seats();
+        let (before, after) = seats.split_at(start % seats.len());
+        after.iter().chain(before)
+    }
+
+    /// Whether an idle worker would find something to do, its own broadcasts aside.
+    pub(super) fn has_work(&self) -> bool {
+        let has_work = |seat: &Seat| !seat.detached.is_empty() || seat.lanes().any(Lane::has_work);
+        self.queues.has_work() || self.seats().iter().any(has_work)
+    }
+
+    /// Runs work that nobody waits for. The panic hook has printed a panic that has no handler.
+    pub(super) fn run_detached(&self, work: impl FnOnce()) {
+        match (catch(work), &self.panic_handler) {
+            (Ok(()), _) => {}
+            (Err(payload), Some(handler)) => discard(catch(|| handler(payload))),
+            (Err(payload), None) => discard(payload),
+        }
+    }
+
+    pub(crate) fn steals(&self) -> u64 {
+        self.seats.iter().map(|seat| seat.steals.get()).sum()
+    }
+
+    pub(crate) fn parks(&self) -> u64 {
+        self.seats.iter().map(|seat| seat.parks.get()).sum()
+    }
+
+    pub(crate) fn held_seats(&self) -> usize {
+        self.seats.iter().filter(|seat| seat.is_held()).count()
+    }
+}

@@ -1,0 +1,114 @@
+//! Taking work that a search has found, and running it.
+
+use super::fork::ForkRef;
+use super::group::Share;
+use super::here::Here;
+use super::lane::{Lane, Root};
+use super::queues::{Errand, pop};
+use super::search::{Lead, Search};
+use super::tuning::{LARGEST_BATCH, SHORT_BATCH};
+use crate::sync::Stamp;
+
+/// Work that has been taken, and must be run at once by the `Here` that took it.
+pub(super) enum Loot {
+    Fork(ForkRef),
+    /// Spawns of a group, which already lie in the thief's next lane.
+    Batch(Share),
+    Errand(Errand),
+}
+
+impl Here<'_> {
+    pub(super) fn steal(&self, victim: &Lane, search: &Search<'_>) -> Option<Loot> {
+        let loot = self.rob(victim, search)?;
+        self.seat.steals.bump();
+        Some(loot)
+    }
+
+    fn rob(&self, victim: &Lane, search: &Search<'_>) -> Option<Loot> {
+        let steal_fork = || pop(|| victim.forks.steal()).map(Loot::Fork);
+        if search.awaited.is_none() && victim.spawns.is_empty() && !victim.has_inbox() {
+            return steal_fork();
+        }
+        // The lock keeps the root, and so the ancestry of everything in the lane, as it is.
+        let mut gate = victim.gate();
+        if !gate.admits(search.awaited) {
+            return None;
+        }
+        if let Root::Group(group) = gate.root()
+            && !victim.spawns.is_empty()
+            && let Some(share) = group.try_share()
+        {
+            // SAFETY: the next lane belongs to our seat.
+            let ours = &unsafe { self.lane.above().own.get() }.spawns;
+            if pop(|| victim.spawns.steal_batch_with_limit(ours, search.appetite)).is_some() {
+                return Some(Loot::Batch(share));
+            }
+        }
+        match victim.take_from_inbox(&mut gate) {
+            Some((share, job)) => Some(Loot::Errand(Errand::Spawn(share, job))),
+            None => steal_fork(),
+        }
+    }
+
+    pub(super) fn run(&self, loot: Loot, search: &mut Search<'_>) {
+        match loot {
+            Loot::Fork(fork) => fork.run(self),
+            Loot::Errand(errand) => errand.run(self),
+            Loot::Batch(share) => {
+                let start = Stamp::now();
+                share.work(self, None);
+                search.appetite = match start.elapsed() < SHORT_BATCH {
+                    true => (search.appetite * 2).min(LARGEST_BATCH),
+                    false => search.appetite.div_ceil(2),
+                };
+            }
+        }
+    }
+
+    pub(super) fn next_mail(&self) -> Option<Errand> {
+        let mail = self.seat.has_mail().then(|| pop(|| self.seat.mail.steal()));
+        mail.flatten()
+    }
+
+    /// This seat's newest detached spawn, or else its oldest broadcast.
+    fn next_own_errand(&self) -> Option<Errand> {
+        let detached = self.detached().pop().map(Errand::Detached);
+        detached.or_else(|| self.next_mail())
+    }
+
+    /// The next piece of work that sits in no lane.
+    pub(super) fn next_errand(&self) -> Option<Errand> {
+        let steal_detached = || {
+            let mut victims = self.pool.seats_from(self.index() + 1);
+            let job = victims.find_map(|seat| pop(|| seat.detached.steal()))?;
+            self.seat.steals.bump();
+            Some(Errand::Detached(job))
+        };
+        self.next_own_errand()
+            .or_else(|| self.pool.queues.next_arrival())
+            .or_else(steal_detached)
+    }
+
+    /// Runs one piece of the work that this thread has pushed, and says whether there was one.
+    pub(crate) fn yield_local(&self) -> bool {
+        let mut search = Search::new(self.pool, self.index(), None);
+        let lanes: Vec<&Lane> = self.seat.lanes().filter(|lane| lane.has_work()).collect();
+        let loot = lanes.iter().rev().find_map(|lane| self.rob(lane, &search));
+        let loot = loot.or_else(|| self.next_own_errand().map(Loot::Errand));
+        loot.map(|loot| self.run(loot, &mut search)).is_some()
+    }
+
+    /// Runs one piece of the pool's work, and says whether there was one.
+    pub(crate) fn yield_now(&self) -> bool {
+        if self.yield_local() {
+            return true;
+        }
+        let mut search = Search::new(self.pool, self.index(), None);
+        let loot = self.next_errand().map(Loot::Errand);
+        let loot = loot.or_else(|| match search.look(None)? {
+            Lead::Lane(lane) => self.steal(lane, &search),
+            Lead::Elsewhere => self.next_errand().map(Loot::Errand),
+        });
+        loot.map(|loot| self.run(loot, &mut search)).is_some()
+    }
+}
