@@ -1,4 +1,13 @@
 //! Data parallelism with rayon's API.
 
+pub mod iter;
+mod platform;
+pub mod pool;
+pub mod prelude;
+mod scheduler;
+mod sources;
 mod sync;
 mod unwind;
+
+pub use pool::*;
+pub use sources::*;

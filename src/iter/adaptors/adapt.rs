@@ -1,0 +1,135 @@
+//! The one implementation behind every adaptor that works item by item.
+//!
+//! To add such an adaptor, implement [`Op`] for a small struct, and name `Adapt<I, ThatStruct>` with
+//! a type alias. If each item gives exactly one, implement [`OneToOne`] too, and it is indexed.
+
+use super::applied::Applied;
+use crate::iter::plumbing::{Consumer, Cutting, Folder, ProducerCallback, UnindexedConsumer};
+use crate::iter::{IndexedParallelIterator, ParallelIterator};
+use std::fmt;
+
+/// What an adaptor does to a run of items. All threads share it.
+///
+/// `Seed` is a value that is cloned for each run, and that the run's state is made from.
+pub trait Op<In, Seed = ()>: Sync + Send {
+    type Out: Send;
+    type State;
+
+    const KIND: Kind;
+
+    fn start(&self, seed: Seed) -> Self::State;
+
+    fn feed<F: Folder<Self::Out>>(
+        &self,
+        state: Self::State,
+        items: impl Iterator<Item = In>,
+        folder: F,
+    ) -> (Self::State, F);
+
+    /// Passes on whatever the run has held back.
+    #[inline]
+    fn finish<F: Folder<Self::Out>>(&self, _state: Self::State, folder: F) -> F {
+        folder
+    }
+
+    /// Whether the run with this state, or with `None` any run, wants no more items.
+    #[inline]
+    fn is_done(&self, _state: Option<&Self::State>) -> bool {
+        false
+    }
+}
+
+/// How an op's output relates to its input.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// Each item gives one.
+    OneToOne,
+    /// Each item gives any number.
+    Varying,
+    /// Like `Varying`, but `is_done` can be true. It is fed one item at a time.
+    Stopping,
+    /// A run gives one item, at its end.
+    Folding,
+}
+
+/// An op whose kind is [`Kind::OneToOne`].
+pub trait OneToOne<In, Seed = ()>: Op<In, Seed> {
+    const CUTTING: Cutting;
+
+    fn apply(&self, state: &mut Self::State, item: In) -> Self::Out;
+}
+
+/// A parallel iterator with an operation on its items. Each has an alias, such as `Map`.
+#[must_use = "a parallel iterator does nothing until it is consumed"]
+#[derive(Clone)]
+pub struct Adapt<I, O, Seed = ()> {
+    base: I,
+    op: O,
+    seed: Seed,
+}
+
+impl<I, O> Adapt<I, O> {
+    #[inline]
+    pub(crate) fn new(base: I, op: O) -> Self {
+        Adapt { base, op, seed: () }
+    }
+}
+
+impl<I, O, Seed> Adapt<I, O, Seed> {
+    #[inline]
+    pub(crate) fn seeded(base: I, op: O, seed: Seed) -> Self {
+        Adapt { base, op, seed }
+    }
+}
+
+impl<I: fmt::Debug, O, Seed> fmt::Debug for Adapt<I, O, Seed> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        super::debug_adaptor::<O>(&self.base, f)
+    }
+}
+
+impl<I, O, Seed> ParallelIterator for Adapt<I, O, Seed>
+where
+    I: ParallelIterator,
+    O: Op<I::Item, Seed>,
+    Seed: Clone + Send,
+{
+    type Item = O::Out;
+
+    #[inline]
+    fn drive_unindexed<C: UnindexedConsumer<O::Out>>(self, consumer: C) -> C::Result {
+        let consumer = Applied::new(consumer, &self.op, self.seed);
+        self.base.drive_unindexed(consumer)
+    }
+
+    #[inline]
+    fn opt_len(&self) -> Option<usize> {
+        match O::KIND {
+            Kind::OneToOne => self.base.opt_len(),
+            _ => None,
+        }
+    }
+}
+
+impl<I, O, Seed> IndexedParallelIterator for Adapt<I, O, Seed>
+where
+    I: IndexedParallelIterator,
+    O: OneToOne<I::Item, Seed>,
+    Seed: Clone + Send,
+{
+    #[inline]
+    fn len(&self) -> usize {
+        self.base.len()
+    }
+
+    #[inline]
+    fn drive<C: Consumer<O::Out>>(self, consumer: C) -> C::Result {
+        self.base.drive(Applied::new(consumer, &self.op, self.seed))
+    }
+
+    #[inline]
+    fn with_producer<CB: ProducerCallback<O::Out>>(self, callback: CB) -> CB::Output {
+        let callback = Applied::new(callback, &self.op, self.seed);
+        self.base.with_producer(callback)
+    }
+}

@@ -1,0 +1,209 @@
+//! The plumbing of [`Adapt`](super::adapt::Adapt): an op around a consumer, or around a producer.
+
+use super::adapt::{Kind, OneToOne, Op};
+use crate::iter::plumbing::{
+    Consumer, Cutting, Folder, Producer, ProducerCallback, UnindexedConsumer, consume_until_full,
+};
+use std::iter;
+use std::marker::PhantomData;
+
+/// A consumer, producer or callback with an op attached.
+pub(super) struct Applied<'a, B, O, Seed> {
+    base: B,
+    op: &'a O,
+    seed: Seed,
+}
+
+impl<'a, B, O, Seed> Applied<'a, B, O, Seed> {
+    #[inline]
+    pub(super) fn new(base: B, op: &'a O, seed: Seed) -> Self {
+        Applied { base, op, seed }
+    }
+}
+
+impl<'a, T, C, O, Seed> Consumer<T> for Applied<'a, C, O, Seed>
+where
+    C: Consumer<O::Out>,
+    O: Op<T, Seed>,
+    Seed: Clone + Send,
+{
+    type Folder = Applying<'a, C::Folder, O, O::State, (C, Seed)>;
+    type Reducer = C::Reducer;
+    type Result = C::Result;
+
+    // A consumer that can stop must hear from a fold now and then.
+    const HANDS_OVER: bool = C::HANDS_OVER && !(matches!(O::KIND, Kind::Folding) && C::STOPS_EARLY);
+    const STOPS_EARLY: bool = C::STOPS_EARLY || matches!(O::KIND, Kind::Stopping);
+
+    #[inline]
+    fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
+        let (left, right, reducer) = self.base.split_at(index);
+        // The left part starts first, so it gets the original seed.
+        let right = Applied::new(right, self.op, self.seed.clone());
+        (Applied::new(left, self.op, self.seed), right, reducer)
+    }
+
+    #[inline]
+    fn into_folder(self) -> Self::Folder {
+        Applying {
+            base: self.base.into_folder(),
+            op: self.op,
+            state: self.op.start(self.seed),
+            _origin: PhantomData,
+        }
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.op.is_done(None) || self.base.full()
+    }
+
+    #[inline]
+    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+        self.base.hand_over(len, &mut folder.base);
+    }
+}
+
+impl<T, C, O, Seed> UnindexedConsumer<T> for Applied<'_, C, O, Seed>
+where
+    C: UnindexedConsumer<O::Out>,
+    O: Op<T, Seed>,
+    Seed: Clone + Send,
+{
+    fn split_off_left(&self) -> Self {
+        Applied::new(self.base.split_off_left(), self.op, self.seed.clone())
+    }
+
+    fn to_reducer(&self) -> C::Reducer {
+        self.base.to_reducer()
+    }
+}
+
+/// A folder or sequential iterator with an op at work.
+pub(super) struct Applying<'a, B, O, State, Origin> {
+    base: B,
+    op: &'a O,
+    state: State,
+    _origin: PhantomData<fn() -> Origin>,
+}
+
+impl<T, F, O, C, Seed> Folder<T> for Applying<'_, F, O, O::State, (C, Seed)>
+where
+    F: Folder<O::Out>,
+    C: Consumer<O::Out>,
+    O: Op<T, Seed>,
+{
+    type Result = F::Result;
+
+    #[inline]
+    fn consume(mut self, item: T) -> Self {
+        (self.state, self.base) = self.op.feed(self.state, iter::once(item), self.base);
+        self
+    }
+
+    #[inline]
+    fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
+        // The next folder asks whether it is full only when it gets an item, which may be never.
+        if const {
+            matches!(O::KIND, Kind::Stopping)
+                || (C::STOPS_EARLY && !matches!(O::KIND, Kind::OneToOne))
+        } {
+            consume_until_full(self, items)
+        } else {
+            (self.state, self.base) = self.op.feed(self.state, items.into_iter(), self.base);
+            self
+        }
+    }
+
+    #[inline]
+    fn complete(self) -> F::Result {
+        self.op.finish(self.state, self.base).complete()
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.op.is_done(Some(&self.state)) || self.base.full()
+    }
+}
+
+impl<T, CB, O, Seed> ProducerCallback<T> for Applied<'_, CB, O, Seed>
+where
+    CB: ProducerCallback<O::Out>,
+    O: OneToOne<T, Seed>,
+    Seed: Clone + Send,
+{
+    type Output = CB::Output;
+
+    #[inline]
+    fn callback<P: Producer<Item = T>>(self, base: P) -> CB::Output {
+        self.base.callback(Applied::new(base, self.op, self.seed))
+    }
+}
+
+impl<'a, P, O, Seed> Producer for Applied<'a, P, O, Seed>
+where
+    P: Producer,
+    O: OneToOne<P::Item, Seed>,
+    Seed: Clone + Send,
+{
+    type Item = O::Out;
+    type IntoIter = Applying<'a, P::IntoIter, O, O::State, Seed>;
+    const CUTTING: Cutting = P::CUTTING.and(O::CUTTING);
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        Applying {
+            base: self.base.into_iter(),
+            op: self.op,
+            state: self.op.start(self.seed),
+            _origin: PhantomData,
+        }
+    }
+
+    super::limits_of!(base);
+
+    #[inline]
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let (left, right) = self.base.split_at(index);
+        let right = Applied::new(right, self.op, self.seed.clone());
+        (Applied::new(left, self.op, self.seed), right)
+    }
+}
+
+impl<I: Iterator, O: OneToOne<I::Item, Seed>, Seed> Iterator
+    for Applying<'_, I, O, O::State, Seed>
+{
+    type Item = O::Out;
+
+    #[inline]
+    fn next(&mut self) -> Option<O::Out> {
+        let item = self.base.next()?;
+        Some(self.op.apply(&mut self.state, item))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.base.size_hint()
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, O::Out) -> B>(mut self, init: B, mut fold: F) -> B {
+        let step = |total, item| fold(total, self.op.apply(&mut self.state, item));
+        self.base.fold(init, step)
+    }
+}
+
+impl<I: DoubleEndedIterator, O: OneToOne<I::Item, Seed>, Seed> DoubleEndedIterator
+    for Applying<'_, I, O, O::State, Seed>
+{
+    #[inline]
+    fn next_back(&mut self) -> Option<O::Out> {
+        let item = self.base.next_back()?;
+        Some(self.op.apply(&mut self.state, item))
+    }
+}
+
+impl<I: ExactSizeIterator, O: OneToOne<I::Item, Seed>, Seed> ExactSizeIterator
+    for Applying<'_, I, O, O::State, Seed>
+{
+}

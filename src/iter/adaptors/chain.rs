@@ -1,0 +1,148 @@
+//! One iterator after another.
+
+use super::reshape::Shape;
+use crate::iter::plumbing::{
+    Consumer, Cutting, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
+};
+use crate::iter::{IndexedParallelIterator, ParallelIterator};
+use crate::pool::join;
+use std::iter;
+
+/// The iterator of [`chain`](ParallelIterator::chain).
+#[must_use = "a parallel iterator does nothing until it is consumed"]
+#[derive(Clone, Debug)]
+pub struct Chain<A, B>(pub(crate) A, pub(crate) B);
+
+impl<A: ParallelIterator, B: ParallelIterator<Item = A::Item>> ParallelIterator for Chain<A, B> {
+    type Item = A::Item;
+
+    fn drive_unindexed<C: UnindexedConsumer<A::Item>>(self, consumer: C) -> C::Result {
+        // A consumer that writes in place is offered only when there is a length to cut it at.
+        let (left, right, reducer) = match self.0.opt_len() {
+            Some(len) => consumer.split_at(len),
+            None => {
+                let reducer = consumer.to_reducer();
+                (consumer.split_off_left(), consumer, reducer)
+            }
+        };
+        let Chain(a, b) = self;
+        let (left, right) = join(|| a.drive_unindexed(left), || b.drive_unindexed(right));
+        reducer.reduce(left, right)
+    }
+
+    fn opt_len(&self) -> Option<usize> {
+        self.0.opt_len()?.checked_add(self.1.opt_len()?)
+    }
+}
+
+impl<A, B> IndexedParallelIterator for Chain<A, B>
+where
+    A: IndexedParallelIterator,
+    B: IndexedParallelIterator<Item = A::Item>,
+{
+    #[track_caller]
+    fn len(&self) -> usize {
+        let len = self.0.len().checked_add(self.1.len());
+        len.expect("overflow: the length of this `chain` does not fit in usize")
+    }
+
+    fn drive<C: Consumer<A::Item>>(self, consumer: C) -> C::Result {
+        let Chain(a, b) = self;
+        let (left, right, reducer) = consumer.split_at(a.len());
+        let (left, right) = join(|| a.drive(left), || b.drive(right));
+        reducer.reduce(left, right)
+    }
+
+    fn with_producer<CB: ProducerCallback<A::Item>>(self, callback: CB) -> CB::Output {
+        Before(self.1).wrap_iter(self.0, callback)
+    }
+}
+
+/// The second iterator, waiting for the first producer.
+struct Before<B>(B);
+
+impl<B: IndexedParallelIterator> Shape<B::Item> for Before<B> {
+    type Out = B::Item;
+
+    fn wrap<P, CB>(self, first: P, len: usize, callback: CB) -> CB::Output
+    where
+        P: Producer<Item = B::Item>,
+        CB: ProducerCallback<B::Item>,
+    {
+        After(first, len).wrap_iter(self.0, callback)
+    }
+}
+
+/// The first producer and its length, waiting for the second.
+struct After<A>(A, usize);
+
+impl<A: Producer<Item: Send>> Shape<A::Item> for After<A> {
+    type Out = A::Item;
+
+    fn wrap<P, CB>(self, second: P, _: usize, callback: CB) -> CB::Output
+    where
+        P: Producer<Item = A::Item>,
+        CB: ProducerCallback<A::Item>,
+    {
+        callback.callback(ChainProducer(self.0, second, self.1))
+    }
+}
+
+/// Two producers, and the length of the first.
+struct ChainProducer<A, B>(A, B, usize);
+
+impl<A: Producer, B: Producer<Item = A::Item>> Producer for ChainProducer<A, B> {
+    type Item = A::Item;
+    type IntoIter = Exact<iter::Chain<A::IntoIter, B::IntoIter>>;
+    const CUTTING: Cutting = A::CUTTING.and(B::CUTTING);
+
+    fn into_iter(self) -> Self::IntoIter {
+        Exact(self.0.into_iter().chain(self.1.into_iter()))
+    }
+
+    super::limits_of!(0, 1);
+
+    #[inline]
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let within = index.min(self.2);
+        let (first, second) = (self.0.split_at(within), self.1.split_at(index - within));
+        let left = ChainProducer(first.0, second.0, within);
+        (left, ChainProducer(first.1, second.1, self.2 - within))
+    }
+
+    #[inline]
+    fn fold_with<F: Folder<A::Item>>(self, folder: F) -> F {
+        let folder = self.0.fold_with(folder);
+        if folder.full() {
+            folder
+        } else {
+            self.1.fold_with(folder)
+        }
+    }
+}
+
+/// Std's `Chain` has no `len` as it might overflow, which ours has been checked not to.
+struct Exact<I>(I);
+
+impl<I: Iterator> Iterator for Exact<I> {
+    type Item = I::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<I::Item> {
+        self.0.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<I: DoubleEndedIterator> DoubleEndedIterator for Exact<I> {
+    #[inline]
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.0.next_back()
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Exact<I> {}

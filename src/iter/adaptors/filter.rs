@@ -1,0 +1,163 @@
+//! Adaptors that turn each item into any number, without state of their own for each run.
+
+use super::adapt::{Adapt, Kind, Op};
+use super::enumerate::Enumerate;
+use crate::iter::plumbing::Folder;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+/// The iterator of [`filter`](crate::iter::ParallelIterator::filter).
+pub type Filter<I, P> = Adapt<I, FilterOp<P>>;
+/// The iterator of [`filter_map`](crate::iter::ParallelIterator::filter_map).
+pub type FilterMap<I, P> = Adapt<I, FilterMapOp<P>>;
+/// The iterator of [`positions`](crate::iter::IndexedParallelIterator::positions).
+pub type Positions<I, P> = Adapt<Enumerate<I>, PositionsOp<P>>;
+/// The iterator of [`flat_map_iter`](crate::iter::ParallelIterator::flat_map_iter).
+pub type FlatMapIter<I, F> = Adapt<I, FlatMapIterOp<F>>;
+/// The iterator of [`flatten_iter`](crate::iter::ParallelIterator::flatten_iter).
+pub type FlattenIter<I> = Adapt<I, FlattenIterOp>;
+/// The iterator of [`while_some`](crate::iter::ParallelIterator::while_some).
+pub type WhileSome<I> = Adapt<I, WhileSomeOp>;
+/// The iterator of [`take_any`](crate::iter::ParallelIterator::take_any).
+pub type TakeAny<I> = Adapt<I, TakeAnyOp>;
+/// The iterator of [`skip_any`](crate::iter::ParallelIterator::skip_any).
+pub type SkipAny<I> = Adapt<I, SkipAnyOp>;
+/// The iterator of [`take_any_while`](crate::iter::ParallelIterator::take_any_while).
+pub type TakeAnyWhile<I, P> = Adapt<I, TakeAnyWhileOp<P>>;
+/// The iterator of [`skip_any_while`](crate::iter::ParallelIterator::skip_any_while).
+pub type SkipAnyWhile<I, P> = Adapt<I, SkipAnyWhileOp<P>>;
+
+/// Implements [`Op`] for an op that is one sequential adaptor, and perhaps a test for being done.
+macro_rules! varying {
+    ([$($generics:tt)*] $name:ty: $in:ty => $out:ty, $kind:ident,
+     |$op:pat_param, $items:ident| $body:expr $(, done if |$done:ident| $is_done:expr)?) => {
+        impl<$($generics)*> Op<$in> for $name {
+            type Out = $out;
+            type State = ();
+            const KIND: Kind = Kind::$kind;
+
+            #[inline]
+            fn start(&self, (): ()) {}
+
+            #[inline]
+            fn feed<G: Folder<$out>>(&self, (): (), $items: impl Iterator<Item = $in>, folder: G) -> ((), G) {
+                let $op = self;
+                ((), folder.consume_iter($body))
+            }
+
+            $(#[inline]
+            fn is_done(&self, _: Option<&()>) -> bool {
+                let $done = self;
+                $is_done
+            })?
+        }
+    };
+}
+
+#[derive(Clone, Debug)]
+pub struct FilterOp<P>(pub(crate) P);
+varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] FilterOp<P>: T => T, Varying,
+    |op, items| items.filter(&op.0));
+
+#[derive(Clone, Debug)]
+pub struct FilterMapOp<P>(pub(crate) P);
+varying!([T, R: Send, P: Fn(T) -> Option<R> + Sync + Send] FilterMapOp<P>: T => R, Varying,
+    |op, items| items.filter_map(&op.0));
+
+#[derive(Clone, Debug)]
+pub struct PositionsOp<P>(pub(crate) P);
+varying!([T, P: Fn(T) -> bool + Sync + Send] PositionsOp<P>: (usize, T) => usize, Varying,
+    |op, items| items.filter_map(|(index, item)| op.0(item).then_some(index)));
+
+#[derive(Clone, Debug)]
+pub struct FlatMapIterOp<F>(pub(crate) F);
+varying!([T, I: IntoIterator<Item: Send>, F: Fn(T) -> I + Sync + Send] FlatMapIterOp<F>: T => I::Item, Varying,
+    |op, items| items.flat_map(&op.0));
+
+#[derive(Clone, Debug)]
+pub struct FlattenIterOp;
+varying!([I: IntoIterator<Item: Send>] FlattenIterOp: I => I::Item, Varying,
+    |_, items| items.flatten());
+
+/// A switch that all threads see. Relaxed: it orders nothing, and a late look costs only an item.
+#[derive(Debug, Default)]
+pub struct Switch(AtomicBool);
+
+impl Clone for Switch {
+    fn clone(&self) -> Self {
+        Switch(AtomicBool::new(self.is_tripped()))
+    }
+}
+
+impl Switch {
+    #[inline]
+    pub(super) fn is_tripped(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
+    #[inline]
+    pub(super) fn trip(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// True until `test` first fails, on any thread.
+    #[inline]
+    fn holds(&self, test: impl FnOnce() -> bool) -> bool {
+        if self.is_tripped() {
+            return false;
+        }
+        let holds = test();
+        if !holds {
+            self.trip();
+        }
+        holds
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct WhileSomeOp(Switch);
+varying!([T: Send] WhileSomeOp: Option<T> => T, Stopping,
+    |op, items| items.filter(|item| op.0.holds(|| item.is_some())).flatten(),
+    done if |op| op.0.is_tripped());
+
+#[derive(Clone, Debug)]
+pub struct TakeAnyWhileOp<P>(pub(crate) P, pub(crate) Switch);
+varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] TakeAnyWhileOp<P>: T => T, Stopping,
+    |op, items| items.filter(|item| op.1.holds(|| op.0(item))),
+    done if |op| op.1.is_tripped());
+
+#[derive(Clone, Debug)]
+pub struct SkipAnyWhileOp<P>(pub(crate) P, pub(crate) Switch);
+varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] SkipAnyWhileOp<P>: T => T, Varying,
+    |op, items| items.skip_while(|item| op.1.holds(|| op.0(item))));
+
+/// A count that all threads draw from. Relaxed: only the count itself matters.
+#[derive(Debug)]
+pub struct Quota(AtomicUsize);
+
+impl Clone for Quota {
+    fn clone(&self) -> Self {
+        Quota::new(self.0.load(Relaxed))
+    }
+}
+
+impl Quota {
+    pub(crate) fn new(count: usize) -> Quota {
+        Quota(AtomicUsize::new(count))
+    }
+
+    #[inline]
+    fn draw(&self) -> bool {
+        let one_less = |left: usize| left.checked_sub(1);
+        self.0.fetch_update(Relaxed, Relaxed, one_less).is_ok()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TakeAnyOp(pub(crate) Quota);
+varying!([T: Send] TakeAnyOp: T => T, Stopping,
+    |op, items| items.filter(|_| op.0.draw()),
+    done if |op| op.0.0.load(Relaxed) == 0);
+
+#[derive(Clone, Debug)]
+pub struct SkipAnyOp(pub(crate) Quota);
+varying!([T: Send] SkipAnyOp: T => T, Varying, |op, items| items.skip_while(|_| op.0.draw()));

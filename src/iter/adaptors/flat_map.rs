@@ -1,0 +1,181 @@
+//! Adaptors that turn each item into a parallel iterator.
+//!
+//! Most inner iterators are short and are never robbed. So the outer folder lends its running
+//! folder to each (`lent`), and starts a new one only after a part has run elsewhere.
+
+use super::lent::Lender;
+use crate::iter::plumbing::{Consumer, Folder, UnindexedConsumer, merge};
+use crate::iter::{IntoParallelIterator, ParallelIterator};
+use std::fmt;
+
+/// The iterator of [`flat_map`](ParallelIterator::flat_map).
+pub type FlatMap<I, F> = Nested<I, FlatMapOp<F>>;
+/// The iterator of [`flatten`](ParallelIterator::flatten).
+pub type Flatten<I> = Nested<I, FlattenOp>;
+
+/// How an item becomes an inner iterator.
+pub trait Expand<T>: Sync + Send {
+    type Inner: IntoParallelIterator;
+
+    fn expand(&self, item: T) -> Self::Inner;
+}
+
+#[derive(Clone, Debug)]
+pub struct FlatMapOp<F>(pub(crate) F);
+
+impl<T, Inner: IntoParallelIterator, F: Fn(T) -> Inner + Sync + Send> Expand<T> for FlatMapOp<F> {
+    type Inner = Inner;
+
+    #[inline]
+    fn expand(&self, item: T) -> Inner {
+        self.0(item)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FlattenOp;
+
+impl<T: IntoParallelIterator> Expand<T> for FlattenOp {
+    type Inner = T;
+
+    #[inline]
+    fn expand(&self, item: T) -> T {
+        item
+    }
+}
+
+type ItemOf<E, T> = <<E as Expand<T>>::Inner as IntoParallelIterator>::Item;
+
+/// A parallel iterator over the items of inner parallel iterators.
+#[must_use = "a parallel iterator does nothing until it is consumed"]
+#[derive(Clone)]
+pub struct Nested<I, E> {
+    pub(crate) base: I,
+    pub(crate) expand: E,
+}
+
+impl<I: fmt::Debug, E> fmt::Debug for Nested<I, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        super::debug_adaptor::<E>(&self.base, f)
+    }
+}
+
+impl<I: ParallelIterator, E: Expand<I::Item>> ParallelIterator for Nested<I, E> {
+    type Item = ItemOf<E, I::Item>;
+
+    fn drive_unindexed<C: UnindexedConsumer<Self::Item>>(self, consumer: C) -> C::Result {
+        self.base.drive_unindexed(Outer(consumer, &self.expand))
+    }
+}
+
+struct Outer<'a, C, E>(C, &'a E);
+
+impl<'a, T, E: Expand<T>, C: UnindexedConsumer<ItemOf<E, T>>> Consumer<T> for Outer<'a, C, E> {
+    type Folder = Flattening<'a, C, C::Folder, C::Result, E>;
+    type Reducer = C::Reducer;
+    type Result = C::Result;
+    const HANDS_OVER: bool = C::HANDS_OVER;
+    const STOPS_EARLY: bool = C::STOPS_EARLY;
+
+    fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
+        let (left, right, reducer) = self.0.split_at(index);
+        (Outer(left, self.1), Outer(right, self.1), reducer)
+    }
+
+    #[inline]
+    fn into_folder(self) -> Self::Folder {
+        Flattening {
+            done: None,
+            lender: Lender::new(self.0),
+            expand: self.1,
+        }
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.0.full()
+    }
+}
+
+impl<T, E: Expand<T>, C: UnindexedConsumer<ItemOf<E, T>>> UnindexedConsumer<T> for Outer<'_, C, E> {
+    fn split_off_left(&self) -> Self {
+        Outer(self.0.split_off_left(), self.1)
+    }
+
+    fn to_reducer(&self) -> C::Reducer {
+        self.0.to_reducer()
+    }
+}
+
+struct Flattening<'a, C, F, R, E> {
+    /// The result of everything before the lender's running folder.
+    done: Option<R>,
+    lender: Lender<C, F>,
+    expand: &'a E,
+}
+
+impl<C, F, R, E> Flattening<'_, C, F, R, E> {
+    #[inline]
+    fn drive<T>(&mut self, item: T)
+    where
+        E: Expand<T>,
+        C: UnindexedConsumer<ItemOf<E, T>, Folder = F, Result = R>,
+        F: Folder<ItemOf<E, T>, Result = R>,
+    {
+        let inner = self.expand.expand(item).into_par_iter();
+        let elsewhere = inner.drive_unindexed(self.lender.lend());
+        // A consumer that cannot hand over may hold items back until its folder ends.
+        if elsewhere.is_some() || (!C::HANDS_OVER && C::STOPS_EARLY) {
+            self.close(elsewhere);
+        }
+    }
+
+    /// Ends the running folder, and appends its result and then `later`.
+    #[inline(never)]
+    fn close<U>(&mut self, later: Option<R>)
+    where
+        C: UnindexedConsumer<U, Folder = F, Result = R>,
+        F: Folder<U, Result = R>,
+    {
+        for result in [self.lender.take_folder().map(F::complete), later] {
+            self.done = merge(self.lender.reducer(), self.done.take(), result);
+        }
+    }
+}
+
+impl<T, E, C, F, R> Folder<T> for Flattening<'_, C, F, R, E>
+where
+    E: Expand<T>,
+    C: UnindexedConsumer<ItemOf<E, T>, Folder = F, Result = R>,
+    F: Folder<ItemOf<E, T>, Result = R>,
+{
+    type Result = R;
+
+    #[inline]
+    fn consume(mut self, item: T) -> Self {
+        self.drive(item);
+        self
+    }
+
+    #[inline]
+    fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
+        for item in items {
+            self.drive(item);
+            if Folder::<T>::full(&self) {
+                break;
+            }
+        }
+        self
+    }
+
+    fn complete(mut self) -> R {
+        self.close(None);
+        let empty = || self.lender.into_consumer().into_folder().complete();
+        self.done.unwrap_or_else(empty)
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        C::STOPS_EARLY && self.lender.is_full()
+    }
+}

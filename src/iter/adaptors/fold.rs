@@ -1,0 +1,82 @@
+//! Adaptors that turn each run of items into one.
+
+use super::adapt::{Adapt, Kind, Op};
+use super::map::InitOp;
+use crate::iter::fallible::Try;
+use crate::iter::plumbing::Folder;
+use std::marker::PhantomData;
+
+/// The iterator of [`fold`](crate::iter::ParallelIterator::fold).
+pub type Fold<I, ID, F> = Adapt<I, InitOp<ID, FoldOp<F>>>;
+/// The iterator of [`fold_with`](crate::iter::ParallelIterator::fold_with).
+pub type FoldWith<I, U, F> = Adapt<I, FoldOp<F>, U>;
+/// The iterator of [`try_fold`](crate::iter::ParallelIterator::try_fold).
+pub type TryFold<I, U, ID, F> = Adapt<I, InitOp<ID, TryFoldOp<U, F>>>;
+/// The iterator of [`try_fold_with`](crate::iter::ParallelIterator::try_fold_with).
+pub type TryFoldWith<I, U, F> = Adapt<I, TryFoldOp<U, F>, <U as Try>::Output>;
+
+#[derive(Clone, Debug)]
+pub struct FoldOp<F>(pub(crate) F);
+
+impl<T, U: Send, F: Fn(U, T) -> U + Sync + Send> Op<T, U> for FoldOp<F> {
+    type Out = U;
+    type State = U;
+    const KIND: Kind = Kind::Folding;
+
+    #[inline]
+    fn start(&self, identity: U) -> U {
+        identity
+    }
+
+    #[inline]
+    fn feed<G: Folder<U>>(&self, total: U, items: impl Iterator<Item = T>, folder: G) -> (U, G) {
+        (items.fold(total, &self.0), folder)
+    }
+
+    #[inline]
+    fn finish<G: Folder<U>>(&self, total: U, folder: G) -> G {
+        folder.consume(total)
+    }
+}
+
+#[derive(Debug)]
+pub struct TryFoldOp<R, F>(F, PhantomData<fn() -> R>);
+
+impl<R, F> TryFoldOp<R, F> {
+    pub(crate) fn new(fold: F) -> Self {
+        TryFoldOp(fold, PhantomData)
+    }
+}
+
+impl<R, F: Clone> Clone for TryFoldOp<R, F> {
+    fn clone(&self) -> Self {
+        TryFoldOp::new(self.0.clone())
+    }
+}
+
+impl<T, U, R: Try<Output = U> + Send, F: Fn(U, T) -> R + Sync + Send> Op<T, U> for TryFoldOp<R, F> {
+    type Out = R;
+    type State = R;
+    const KIND: Kind = Kind::Stopping;
+
+    #[inline]
+    fn start(&self, identity: U) -> R {
+        R::from_output(identity)
+    }
+
+    #[inline]
+    fn feed<G: Folder<R>>(&self, total: R, items: impl Iterator<Item = T>, folder: G) -> (R, G) {
+        let step = |total: R, item| total.then(|total| self.0(total, item));
+        (items.fold(total, step), folder)
+    }
+
+    #[inline]
+    fn finish<G: Folder<R>>(&self, total: R, folder: G) -> G {
+        folder.consume(total)
+    }
+
+    #[inline]
+    fn is_done(&self, total: Option<&R>) -> bool {
+        total.is_some_and(R::is_failure)
+    }
+}

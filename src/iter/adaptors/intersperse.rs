@@ -1,0 +1,144 @@
+//! Putting a separator between items.
+
+use super::interleave::Alternating;
+use super::reshape::Shape;
+use crate::iter::plumbing::{
+    Consumer, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer, bridge,
+};
+use crate::iter::repeated::Repeated;
+use crate::iter::{IndexedParallelIterator, ParallelIterator};
+use std::iter;
+
+/// The iterator of [`intersperse`](ParallelIterator::intersperse).
+#[must_use = "a parallel iterator does nothing until it is consumed"]
+#[derive(Clone, Debug)]
+pub struct Intersperse<I: ParallelIterator<Item: Clone>> {
+    pub(crate) base: I,
+    pub(crate) separator: I::Item,
+}
+
+impl<I: ParallelIterator<Item: Clone>> ParallelIterator for Intersperse<I> {
+    type Item = I::Item;
+
+    fn drive_unindexed<C: UnindexedConsumer<I::Item>>(self, consumer: C) -> C::Result {
+        let (result, _) = self
+            .base
+            .drive_unindexed(Separated(consumer, self.separator));
+        result
+    }
+}
+
+impl<I: IndexedParallelIterator<Item: Clone>> IndexedParallelIterator for Intersperse<I> {
+    #[track_caller]
+    fn len(&self) -> usize {
+        let items = self.base.len();
+        let len = items.checked_add(items.saturating_sub(1));
+        len.expect("overflow: the length of this `intersperse` does not fit in usize")
+    }
+
+    fn drive<C: Consumer<I::Item>>(self, consumer: C) -> C::Result {
+        bridge(self, consumer)
+    }
+
+    fn with_producer<CB: ProducerCallback<I::Item>>(self, callback: CB) -> CB::Output {
+        Separator(self.separator).wrap_iter(self.base, callback)
+    }
+}
+
+struct Separator<T>(T);
+
+impl<T: Clone + Send> Shape<T> for Separator<T> {
+    type Out = T;
+
+    fn wrap<P, CB>(self, base: P, len: usize, callback: CB) -> CB::Output
+    where
+        P: Producer<Item = T>,
+        CB: ProducerCallback<T>,
+    {
+        let gaps = len.saturating_sub(1);
+        callback.callback(Alternating::new(
+            base,
+            Repeated::new(self.0, gaps),
+            (len, gaps),
+            true,
+        ))
+    }
+}
+
+/// A consumer and the separator. Its result also says whether there was any item, because only the
+/// reducer can know whether a separator belongs between two parts. It serves as that reducer too.
+struct Separated<C, T>(C, T);
+
+impl<T: Clone + Send, C: UnindexedConsumer<T>> Consumer<T> for Separated<C, T> {
+    type Folder = Separating<C::Folder, T>;
+    type Reducer = Self;
+    type Result = (C::Result, bool);
+    const HANDS_OVER: bool = C::HANDS_OVER;
+    const STOPS_EARLY: bool = C::STOPS_EARLY;
+
+    fn split_at(self, _: usize) -> (Self, Self, Self) {
+        let (left, between) = (self.split_off_left(), self.split_off_left());
+        (left, self, between)
+    }
+
+    fn into_folder(self) -> Self::Folder {
+        Separating {
+            base: self.0.into_folder(),
+            separator: self.1,
+            started: false,
+        }
+    }
+
+    fn full(&self) -> bool {
+        self.0.full()
+    }
+}
+
+impl<T: Clone + Send, C: UnindexedConsumer<T>> UnindexedConsumer<T> for Separated<C, T> {
+    fn split_off_left(&self) -> Self {
+        Separated(self.0.split_off_left(), self.1.clone())
+    }
+
+    fn to_reducer(&self) -> Self {
+        self.split_off_left()
+    }
+}
+
+impl<T, C: UnindexedConsumer<T>> Reducer<(C::Result, bool)> for Separated<C, T> {
+    fn reduce(self, left: (C::Result, bool), right: (C::Result, bool)) -> (C::Result, bool) {
+        let (inner, outer) = (self.0.to_reducer(), self.0.to_reducer());
+        let mut front = left.0;
+        if left.1 && right.1 {
+            front = inner.reduce(front, self.0.into_folder().consume(self.1).complete());
+        }
+        (outer.reduce(front, right.0), left.1 || right.1)
+    }
+}
+
+struct Separating<F, T> {
+    base: F,
+    separator: T,
+    started: bool,
+}
+
+impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
+    type Result = (F::Result, bool);
+
+    #[inline]
+    fn consume(mut self, item: T) -> Self {
+        let separator = std::mem::replace(&mut self.started, true).then(|| self.separator.clone());
+        self.base = self
+            .base
+            .consume_iter(separator.into_iter().chain(iter::once(item)));
+        self
+    }
+
+    fn complete(self) -> Self::Result {
+        (self.base.complete(), self.started)
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.base.full()
+    }
+}

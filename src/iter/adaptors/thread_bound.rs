@@ -1,0 +1,38 @@
+//! A slot that any thread may point to, and only one may use.
+
+use std::cell::Cell;
+
+thread_local! {
+    static IDENTITY: u8 = const { 0 };
+}
+
+/// Differs between threads that are running at the same time.
+#[inline]
+fn this_thread() -> *const u8 {
+    IDENTITY.with(std::ptr::from_ref)
+}
+
+/// Holds a value that need not be `Send`. The type itself is not `Send`, so its thread is running
+/// for as long as it is borrowed.
+pub(super) struct ThreadBound<T> {
+    owner: *const u8,
+    value: Cell<Option<T>>,
+}
+
+// SAFETY: only the owning thread gets at the cell, and a `&Cell` cannot leave a thread.
+unsafe impl<T> Sync for ThreadBound<T> {}
+
+impl<T> ThreadBound<T> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        ThreadBound {
+            owner: this_thread(),
+            value: Cell::new(None),
+        }
+    }
+
+    #[inline]
+    pub(super) fn access(&self) -> Option<&Cell<Option<T>>> {
+        (self.owner == this_thread()).then_some(&self.value)
+    }
+}

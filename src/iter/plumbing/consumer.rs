@@ -1,0 +1,98 @@
+//! The side that items go to.
+
+/// Where the items of a run go. It is cut wherever its producer is.
+pub trait Consumer<Item>: Send + Sized {
+    /// What a part that is not cut further turns into.
+    type Folder: Folder<Item, Result = Self::Result>;
+
+    /// What merges the results of two neighbouring parts.
+    type Reducer: Reducer<Self::Result>;
+
+    /// What a part's items come to.
+    type Result: Send;
+
+    /// Whether a folder may go on with the items of the next part, after `hand_over`, so that a
+    /// thread needs one folder for all its blocks. Reducers must then be interchangeable, and a
+    /// part that has handed over all its items is dropped.
+    #[doc(hidden)]
+    const HANDS_OVER: bool = false;
+
+    /// Whether `full` can be true.
+    #[doc(hidden)]
+    const STOPS_EARLY: bool = true;
+
+    /// The consumers of the first `index` items and of the others, and their reducer.
+    fn split_at(self, index: usize) -> (Self, Self, Self::Reducer);
+
+    /// Gets ready to take items.
+    fn into_folder(self) -> Self::Folder;
+
+    /// Whether further items can make no difference.
+    fn full(&self) -> bool;
+
+    /// Gives this part's first `len` items to `folder`, which has had those just before them.
+    #[doc(hidden)]
+    #[inline]
+    fn hand_over(&mut self, _len: usize, _folder: &mut Self::Folder) {}
+}
+
+/// A consumer that can be cut without knowing how many items go to each side.
+pub trait UnindexedConsumer<I>: Consumer<I> {
+    /// A consumer for items that come before all that `self` has yet to get.
+    fn split_off_left(&self) -> Self;
+
+    /// The reducer for a consumer from [`split_off_left`](Self::split_off_left), and `self`.
+    fn to_reducer(&self) -> Self::Reducer;
+}
+
+/// Takes the items of one part, in order, on one thread.
+pub trait Folder<Item>: Sized {
+    /// What the items come to.
+    type Result;
+
+    /// Takes one item.
+    fn consume(self, item: Item) -> Self;
+
+    /// Takes items until they run out or it is full.
+    #[inline]
+    fn consume_iter<I>(self, iter: I) -> Self
+    where
+        I: IntoIterator<Item = Item>,
+    {
+        consume_until_full(self, iter)
+    }
+
+    /// Gives the result.
+    fn complete(self) -> Self::Result;
+
+    /// Whether further items can make no difference.
+    fn full(&self) -> bool;
+}
+
+#[inline]
+pub(crate) fn consume_until_full<T, F: Folder<T>>(
+    mut folder: F,
+    items: impl IntoIterator<Item = T>,
+) -> F {
+    for item in items {
+        folder = folder.consume(item);
+        if folder.full() {
+            break;
+        }
+    }
+    folder
+}
+
+/// Merges the results of two neighbouring parts.
+pub trait Reducer<Result> {
+    /// `left` comes from the earlier items.
+    fn reduce(self, left: Result, right: Result) -> Result;
+}
+
+/// Merges two results, of which either may be missing.
+pub(crate) fn merge<R>(reducer: impl Reducer<R>, left: Option<R>, right: Option<R>) -> Option<R> {
+    match (left, right) {
+        (Some(left), Some(right)) => Some(reducer.reduce(left, right)),
+        (only, None) | (None, only) => only,
+    }
+}

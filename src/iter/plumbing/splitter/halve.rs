@@ -1,0 +1,183 @@
+//! Running a piece by recursive halving, with each right half on offer while the left one runs.
+
+use super::plan::Plan;
+use super::{Piece, Source};
+use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, UnindexedProducer};
+use crate::pool::Here;
+
+/// A source and its consumer, with a rule for when to stop halving them.
+trait Halving<T, C: Consumer<T>>: Send + Sized {
+    fn halve(self, plan: &Plan) -> Result<(Self, Self, C::Reducer), Self>;
+
+    /// A steal shows that threads are idle, so cutting starts afresh.
+    fn note_stolen(&mut self, plan: &Plan);
+
+    /// Runs the piece as one block, in the folder of the block before it if there is one.
+    fn run(self, running: Option<C::Folder>) -> C::Folder;
+}
+
+/// How a piece has ended.
+enum Partial<F, R> {
+    /// It ran in one folder on this thread, which the next block can go on with.
+    Open(F),
+    Done(R),
+}
+
+impl<F, R> Partial<F, R> {
+    fn close<T>(self) -> R
+    where
+        F: Folder<T, Result = R>,
+    {
+        match self {
+            Partial::Open(folder) => folder.complete(),
+            Partial::Done(result) => result,
+        }
+    }
+}
+
+fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
+    here: &Here<'_>,
+    plan: &Plan,
+    piece: H,
+    running: Option<C::Folder>,
+) -> Option<Partial<C::Folder, C::Result>> {
+    if plan.is_stopped() {
+        return None;
+    }
+    if running.as_ref().is_some_and(Folder::full) {
+        return running.map(Partial::Open);
+    }
+    let (left, right, reducer) = match piece.halve(plan) {
+        Ok(halves) => halves,
+        Err(piece) if C::HANDS_OVER => return Some(Partial::Open(piece.run(running))),
+        Err(piece) => return Some(Partial::Done(piece.run(None).complete())),
+    };
+    let (mut left, mut right) = (Some((left, running)), Some(right));
+    let (mut first, mut second) = (None, None);
+    let mut own = || first = (left.take()).and_then(|(left, open)| walk(here, plan, left, open));
+    plan.offer(here, &mut own, &mut |here| {
+        second = right.take().and_then(|right| start(here, plan, right));
+    });
+    let (first, second) = match (first?, right) {
+        (Partial::Open(folder), Some(kept)) => return walk(here, plan, kept, Some(folder)),
+        (Partial::Done(first), Some(kept)) => (first, walk(here, plan, kept, None)?.close()),
+        (first, None) => (first.close(), second?),
+    };
+    Some(Partial::Done(reducer.reduce(first, second)))
+}
+
+fn start<T, C: Consumer<T>, H: Halving<T, C>>(
+    here: &Here<'_>,
+    plan: &Plan,
+    mut piece: H,
+) -> Option<C::Result> {
+    piece.note_stolen(plan);
+    walk(here, plan, piece, None).map(Partial::close)
+}
+
+fn open_folder<T, C: Consumer<T>>(
+    mut consumer: C,
+    len: usize,
+    running: Option<C::Folder>,
+) -> C::Folder {
+    match running {
+        Some(mut folder) => {
+            consumer.hand_over(len, &mut folder);
+            folder
+        }
+        None => consumer.into_folder(),
+    }
+}
+
+/// A block is no longer than what its thread has run before it, so blocks double from one item.
+struct Indexed<S, C> {
+    piece: Piece<S, C>,
+    before: usize,
+}
+
+pub(super) fn indexed<S: Source, C: Consumer<S::Item>>(
+    here: &Here<'_>,
+    plan: &Plan,
+    piece: Piece<S, C>,
+) -> Option<C::Result> {
+    start(here, plan, Indexed { piece, before: 0 })
+}
+
+impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
+    fn halve(self, plan: &Plan) -> Result<(Self, Self, C::Reducer), Self> {
+        let Indexed { piece, before } = self;
+        let is_block = piece.len <= (before.saturating_add(1)).min(plan.longest_block);
+        if is_block || !piece.can_halve(plan.min) {
+            return Err(Indexed { piece, before });
+        }
+        let middle = piece.len / 2;
+        let (left, right, reducer) = piece.cut_at(middle);
+        let after = |piece, before| Indexed { piece, before };
+        Ok((after(left, before), after(right, before + middle), reducer))
+    }
+
+    fn note_stolen(&mut self, _: &Plan) {
+        self.before = 0;
+    }
+
+    fn run(self, running: Option<C::Folder>) -> C::Folder {
+        let folder = open_folder(self.piece.consumer, self.piece.len, running);
+        match folder.full() {
+            true => folder,
+            false => self.piece.source.feed(folder),
+        }
+    }
+}
+
+/// A producer without a length may split for ever, so the depth is rationed.
+struct Unindexed<P, C> {
+    producer: P,
+    consumer: C,
+    depth_left: usize,
+}
+
+pub(super) fn unindexed<P: UnindexedProducer, C: UnindexedConsumer<P::Item>>(
+    here: &Here<'_>,
+    plan: &Plan,
+    (producer, consumer): (P, C),
+) -> Option<C::Result> {
+    let piece = Unindexed {
+        producer,
+        consumer,
+        depth_left: 0,
+    };
+    start(here, plan, piece)
+}
+
+impl<P: UnindexedProducer, C: UnindexedConsumer<P::Item>> Halving<P::Item, C> for Unindexed<P, C> {
+    fn halve(self, _: &Plan) -> Result<(Self, Self, C::Reducer), Self> {
+        if self.depth_left == 0 || self.consumer.full() {
+            return Err(self);
+        }
+        let part = |producer, consumer| Unindexed {
+            producer,
+            consumer,
+            depth_left: self.depth_left - 1,
+        };
+        match self.producer.split() {
+            (whole, None) => Err(part(whole, self.consumer)),
+            (left, Some(right)) => {
+                let reducer = self.consumer.to_reducer();
+                let left = part(left, self.consumer.split_off_left());
+                Ok((left, part(right, self.consumer), reducer))
+            }
+        }
+    }
+
+    fn note_stolen(&mut self, plan: &Plan) {
+        self.depth_left = plan.reserve + 1;
+    }
+
+    fn run(self, running: Option<C::Folder>) -> C::Folder {
+        let folder = open_folder(self.consumer, 0, running);
+        match folder.full() {
+            true => folder,
+            false => self.producer.fold_with(folder),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The consumer behind every method that can stop at a hit: a match, or an error.
+
+use super::ParallelIterator;
+use super::fallible::Try;
+use super::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
+use std::marker::PhantomData;
+
+/// A fold whose total can turn into a hit.
+trait Quest<T>: Sync + Sized {
+    type Total: Send;
+    fn start(&self) -> Self::Total;
+    fn step(&self, total: Self::Total, item: T) -> Self::Total;
+    fn merge(&self, left: Self::Total, right: Self::Total) -> Self::Total;
+    fn is_hit(total: &Self::Total) -> bool;
+
+    #[inline]
+    fn pursue<const WANT: Want>(self, items: impl ParallelIterator<Item = T>) -> Self::Total {
+        items.drive_unindexed(Search::<Self, WANT> {
+            quest: &self,
+            rank: Rank::whole(&Best::default()),
+        })
+    }
+}
+
+struct Search<'a, Q, const WANT: Want> {
+    quest: &'a Q,
+    rank: Rank<'a, WANT>,
+}
+
+struct Searching<'a, Q: Quest<T>, T, const WANT: Want> {
+    quest: &'a Q,
+    mark: Mark<'a, WANT>,
+    total: Q::Total,
+}
+
+struct Merge<'a, Q, T>(&'a Q, PhantomData<fn(T)>);
+
+impl<'a, Q: Quest<T>, T, const WANT: Want> Consumer<T> for Search<'a, Q, WANT> {
+    type Folder = Searching<'a, Q, T, WANT>;
+    type Reducer = Merge<'a, Q, T>;
+    type Result = Q::Total;
+    const HANDS_OVER: bool = true;
+
+    #[inline]
+    fn split_at(self, _: usize) -> (Self, Self, Self::Reducer) {
+        let (quest, (left, right)) = (self.quest, self.rank.halve());
+        let part = |rank| Search { quest, rank };
+        (part(left), part(right), Merge(quest, PhantomData))
+    }
+
+    #[inline]
+    fn into_folder(self) -> Self::Folder {
+        Searching {
+            quest: self.quest,
+            mark: self.rank.mark(),
+            total: self.quest.start(),
+        }
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.rank.mark().is_beaten()
+    }
+}
+
+impl<Q: Quest<T>, T, const WANT: Want> UnindexedConsumer<T> for Search<'_, Q, WANT> {
+    fn split_off_left(&self) -> Self {
+        Search {
+            quest: self.quest,
+            rank: self.rank.split_off_left(),
+        }
+    }
+
+    fn to_reducer(&self) -> Self::Reducer {
+        Merge(self.quest, PhantomData)
+    }
+}
+
+impl<Q: Quest<T>, T> Reducer<Q::Total> for Merge<'_, Q, T> {
+    fn reduce(self, left: Q::Total, right: Q::Total) -> Q::Total {
+        self.0.merge(left, right)
+    }
+}
+
+impl<Q: Quest<T>, T, const WANT: Want> Folder<T> for Searching<'_, Q, T, WANT> {
+    type Result = Q::Total;
+
+    #[inline]
+    fn consume(mut self, item: T) -> Self {
+        let had_hit = Q::is_hit(&self.total);
+        if WANT == LAST || !had_hit {
+            self.total = self.quest.step(self.total, item);
+            if !had_hit && Q::is_hit(&self.total) {
+                self.mark.report_hit();
+            }
+        }
+        self
+    }
+
+    #[inline]
+    fn complete(self) -> Q::Total {
+        self.total
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        (WANT != LAST && Q::is_hit(&self.total)) || self.mark.is_beaten()
+    }
+}
+
+struct Find<F, const WANT: Want>(F);
+
+impl<T, R: Send, F: Fn(T) -> Option<R> + Sync, const WANT: Want> Quest<T> for Find<F, WANT> {
+    type Total = Option<R>;
+
+    fn start(&self) -> Option<R> {
+        None
+    }
+
+    #[inline]
+    fn step(&self, found: Option<R>, item: T) -> Option<R> {
+        self.0(item).or(found)
+    }
+
+    fn merge(&self, left: Option<R>, right: Option<R>) -> Option<R> {
+        if WANT == LAST {
+            right.or(left)
+        } else {
+            left.or(right)
+        }
+    }
+
+    #[inline]
+    fn is_hit(found: &Option<R>) -> bool {
+        found.is_some()
+    }
+}
+
+#[inline]
+pub(super) fn find_map<const WANT: Want, T, R: Send>(
+    items: impl ParallelIterator<Item = T>,
+    test: impl Fn(T) -> Option<R> + Sync,
+) -> Option<R> {
+    Find::<_, WANT>(test).pursue::<WANT>(items)
+}
+
+#[inline]
+pub(super) fn keep_if<T>(test: impl Fn(&T) -> bool) -> impl Fn(T) -> Option<T> {
+    move |item| test(&item).then_some(item)
+}
+
+#[inline]
+pub(super) fn position_if<T>(test: impl Fn(T) -> bool) -> impl Fn((usize, T)) -> Option<usize> {
+    move |(position, item)| test(item).then_some(position)
+}
+
+#[inline]
+pub(super) fn gives<T>(answer: bool, test: impl Fn(T) -> bool) -> impl Fn(T) -> Option<()> {
+    move |item| (test(item) == answer).then_some(())
+}
+
+struct TryReduce<ID, OP>(ID, OP);
+
+impl<R, ID, OP> Quest<R> for TryReduce<ID, OP>
+where
+    R: Try + Send,
+    ID: Fn() -> R::Output + Sync,
+    OP: Fn(R::Output, R::Output) -> R + Sync,
+{
+    type Total = R;
+
+    fn start(&self) -> R {
+        R::from_output(self.0())
+    }
+
+    #[inline]
+    fn step(&self, total: R, item: R) -> R {
+        combine(total, item, &self.1)
+    }
+
+    fn merge(&self, left: R, right: R) -> R {
+        combine(left, right, &self.1)
+    }
+
+    #[inline]
+    fn is_hit(total: &R) -> bool {
+        total.is_failure()
+    }
+}
+
+#[inline]
+fn combine<R: Try>(left: R, right: R, op: impl FnOnce(R::Output, R::Output) -> R) -> R {
+    left.then(|left| right.then(|right| op(left, right)))
+}
+
+#[inline]
+pub(super) fn try_reduce<R: Try + Send>(
+    items: impl ParallelIterator<Item = R>,
+    identity: impl Fn() -> R::Output + Sync,
+    op: impl Fn(R::Output, R::Output) -> R + Sync,
+) -> R {
+    TryReduce(identity, op).pursue::<FIRST>(items)
+}
+
+/// The first failure, or else success.
+#[inline]
+pub(super) fn try_all<R: Try<Output = ()> + Send>(items: impl ParallelIterator<Item = R>) -> R {
+    fn succeed<R: Try<Output = ()>>((): (), (): ()) -> R {
+        R::from_output(())
+    }
+    try_reduce(items, <()>::default, succeed)
+}
+
+struct TryReduceWith<OP>(OP);
+
+impl<R: Try + Send, OP: Fn(R::Output, R::Output) -> R + Sync> Quest<R> for TryReduceWith<OP> {
+    type Total = Option<R>;
+
+    fn start(&self) -> Option<R> {
+        None
+    }
+
+    #[inline]
+    fn step(&self, total: Option<R>, item: R) -> Option<R> {
+        self.merge(total, Some(item))
+    }
+
+    #[inline]
+    fn merge(&self, left: Option<R>, right: Option<R>) -> Option<R> {
+        match (left, right) {
+            (Some(left), Some(right)) => Some(combine(left, right, &self.0)),
+            (only, None) | (None, only) => only,
+        }
+    }
+
+    #[inline]
+    fn is_hit(total: &Option<R>) -> bool {
+        total.as_ref().is_some_and(R::is_failure)
+    }
+}
+
+#[inline]
+pub(super) fn try_reduce_with<R: Try + Send>(
+    items: impl ParallelIterator<Item = R>,
+    op: impl Fn(R::Output, R::Output) -> R + Sync,
+) -> Option<R> {
+    TryReduceWith(op).pursue::<FIRST>(items)
+}

@@ -1,0 +1,8 @@
+//! The traits that parallel iterators need in scope: `use tine::prelude::*;`.
+
+pub use crate::iter::{
+    FromParallelIterator, IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator,
+    IntoParallelRefMutIterator, ParallelDrainFull, ParallelDrainRange, ParallelExtend,
+    ParallelIterator, WithThreshold,
+};
+pub use crate::slice::{ParallelSlice, ParallelSliceMut};

@@ -1,0 +1,27 @@
+//! Parallel iterators over std's types, and the ways to collect into them. The crate root exports
+//! each module under the name of its counterpart in std.
+
+mod integer;
+mod owned;
+pub mod range;
+pub mod range_inclusive;
+pub mod slice;
+mod span;
+pub mod vec;
+
+/// Implements `IntoParallelIterator` for each `[generics] type => iterator, |value| expression;`.
+macro_rules! into_par_iter {
+    ($([$($generics:tt)*] $source:ty => $iter:ty, |$value:pat_param| $make:expr;)*) => {$(
+        impl<$($generics)*> $crate::iter::IntoParallelIterator for $source {
+            type Iter = $iter;
+            type Item = <$iter as $crate::iter::ParallelIterator>::Item;
+
+            #[inline]
+            fn into_par_iter(self) -> $iter {
+                let $value = self;
+                $make
+            }
+        }
+    )*};
+}
+use into_par_iter;

@@ -1,0 +1,203 @@
+//! The producers behind both kinds of range.
+
+use super::integer::Integer;
+use crate::iter::plumbing::{
+    Cutting, Folder, Producer, UnindexedConsumer, UnindexedProducer, bridge_producer_consumer,
+    bridge_unindexed,
+};
+
+/// `len` consecutive values. It is its own sequential iterator.
+pub(super) struct Steps<T> {
+    next: T,
+    len: usize,
+}
+
+impl<T: Integer> Producer for Steps<T> {
+    type Item = T;
+    type IntoIter = Self;
+    const CUTTING: Cutting = Cutting::CHEAP;
+
+    #[inline]
+    fn into_iter(self) -> Self {
+        self
+    }
+
+    #[inline]
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let right = Steps {
+            next: self.next.forward(index as u128),
+            len: self.len - index,
+        };
+        (Steps { len: index, ..self }, right)
+    }
+}
+
+impl<T: Integer> Iterator for Steps<T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        let value = self.next;
+        self.next = value.forward(1);
+        Some(value)
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<T> {
+        let skipped = skipped.min(self.len);
+        self.next = self.next.forward(skipped as u128);
+        self.len -= skipped;
+        self.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+}
+
+impl<T: Integer> DoubleEndedIterator for Steps<T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        Some(self.next.forward(self.len as u128))
+    }
+
+    #[inline]
+    fn nth_back(&mut self, skipped: usize) -> Option<T> {
+        self.len = self.len.saturating_sub(skipped);
+        self.next_back()
+    }
+}
+
+impl<T: Integer> ExactSizeIterator for Steps<T> {}
+
+/// A range of any length: its first value, and how many follow that one, unless it is empty.
+#[derive(Clone, Copy)]
+pub(super) struct Span<T> {
+    pub(super) first: T,
+    pub(super) more: Option<u128>,
+}
+
+impl<T: Integer> Span<T> {
+    #[inline]
+    pub(super) fn len(self) -> Option<usize> {
+        let fitting = |more| usize::try_from(more).ok()?.checked_add(1);
+        self.more.map_or(Some(0), fitting)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn steps(self) -> Steps<T> {
+        Steps {
+            next: self.first,
+            len: (self.len()).expect("overflow: the length of this range does not fit in usize"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn drive<C: UnindexedConsumer<T>>(self, consumer: C) -> C::Result {
+        if const { size_of::<T>() >= size_of::<usize>() } && self.len().is_none() {
+            return bridge_unindexed(self, consumer);
+        }
+        let steps = self.steps();
+        bridge_producer_consumer(steps.len, steps, consumer)
+    }
+}
+
+impl<T: Integer> UnindexedProducer for Span<T> {
+    type Item = T;
+
+    fn split(self) -> (Self, Option<Self>) {
+        let Some(more @ 1..) = self.more else {
+            return (self, None);
+        };
+        let span = |first, more| Span {
+            first,
+            more: Some(more),
+        };
+        let right = span(self.first.forward(more / 2 + 1), (more - 1) / 2);
+        (span(self.first, more / 2), Some(right))
+    }
+
+    fn fold_with<F: Folder<T>>(mut self, mut folder: F) -> F {
+        while let Some(more) = self.more.filter(|_| !folder.full()) {
+            let len = usize::try_from(more.saturating_add(1)).unwrap_or(usize::MAX);
+            folder = folder.consume_iter(Steps {
+                next: self.first,
+                len,
+            });
+            self.first = self.first.forward(len as u128);
+            self.more = more.checked_sub(len as u128);
+        }
+        folder
+    }
+}
+
+/// Defines `Iter` for a kind of range, given its [`Span`].
+macro_rules! range_source {
+    ($range:ident, |$this:ident| $span:expr) => {
+        use super::integer::Integer;
+        use super::span::Span;
+        use crate::iter::plumbing::{Consumer, ProducerCallback, UnindexedConsumer, bridge};
+        use crate::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+        /// A parallel iterator over a range of integers or characters.
+        ///
+        /// A range with more than `usize::MAX` values works until something needs its length, as
+        /// `zip` and `enumerate` do; that panics.
+        #[derive(Clone, Debug)]
+        pub struct Iter<T>($range<T>);
+
+        impl<T: Integer> Iter<T> {
+            #[inline]
+            fn span(&self) -> Span<T> {
+                let $this = &self.0;
+                $span
+            }
+        }
+
+        impl<T: Integer> IntoParallelIterator for $range<T> {
+            type Iter = Iter<T>;
+            type Item = T;
+
+            #[inline]
+            fn into_par_iter(self) -> Iter<T> {
+                Iter(self)
+            }
+        }
+
+        impl<T: Integer> ParallelIterator for Iter<T> {
+            type Item = T;
+
+            #[inline]
+            fn drive_unindexed<C: UnindexedConsumer<T>>(self, consumer: C) -> C::Result {
+                self.span().drive(consumer)
+            }
+
+            #[inline]
+            fn opt_len(&self) -> Option<usize> {
+                self.span().len()
+            }
+        }
+
+        impl<T: Integer> IndexedParallelIterator for Iter<T> {
+            #[inline]
+            fn len(&self) -> usize {
+                self.span().steps().len()
+            }
+
+            #[inline]
+            fn drive<C: Consumer<T>>(self, consumer: C) -> C::Result {
+                bridge(self, consumer)
+            }
+
+            #[inline]
+            fn with_producer<CB: ProducerCallback<T>>(self, callback: CB) -> CB::Output {
+                callback.callback(self.span().steps())
+            }
+        }
+    };
+}
+pub(super) use range_source;

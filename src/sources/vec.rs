@@ -1,0 +1,38 @@
+//! Parallel iterators that take the items of a `Vec`. Those that borrow are in [`slice`](crate::slice).
+
+use super::owned::Owned;
+use super::slice::{Iter, IterMut};
+use crate::iter::source::indexed_source;
+use crate::iter::{FromParallelIterator, IntoParallelIterator, ParallelExtend, collect};
+
+/// A parallel iterator that moves the items out of a vector.
+#[derive(Clone, Debug)]
+pub struct IntoIter<T>(Vec<T>);
+
+indexed_source! {
+    [T: Send] IntoIter<T> => T,
+    len: |this| this.0.len(),
+    producer: |mut this| Owned::tail_of(&mut this.0, 0),
+}
+
+super::into_par_iter! {
+    [T: Send] Vec<T> => IntoIter<T>, |vector| IntoIter(vector);
+    ['data, T: Sync] &'data Vec<T> => Iter<'data, T>, |vector| vector[..].into_par_iter();
+    ['data, T: Send] &'data mut Vec<T> => IterMut<'data, T>, |vector| (&mut vector[..]).into_par_iter();
+}
+
+impl<T: Send> ParallelExtend<T> for Vec<T> {
+    #[inline]
+    fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, par_iter: I) {
+        collect::append(self, par_iter.into_par_iter());
+    }
+}
+
+impl<T: Send> FromParallelIterator<T> for Vec<T> {
+    #[inline]
+    fn from_par_iter<I: IntoParallelIterator<Item = T>>(par_iter: I) -> Self {
+        let mut vector = Vec::new();
+        vector.par_extend(par_iter);
+        vector
+    }
+}
