@@ -157,7 +157,7 @@ pub trait ParallelDrainRange<Idx = usize> {
     ///
     /// # Examples
     ///
-    /// ```ignore
+    /// ```
     /// use tine::prelude::*;
     /// let mut queue = vec![1, 2, 3, 4];
     /// assert_eq!(queue.par_drain(..2).sum::<i32>(), 3);

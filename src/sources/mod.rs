@@ -1,6 +1,8 @@
 //! Parallel iterators over std's types, and the ways to collect into them. The crate root exports
 //! each module under the name of its counterpart in std.
 
+mod bounds;
+mod drain;
 mod integer;
 mod owned;
 pub mod range;

@@ -5,6 +5,8 @@ use super::slice::{Iter, IterMut};
 use crate::iter::source::indexed_source;
 use crate::iter::{FromParallelIterator, IntoParallelIterator, ParallelExtend, collect};
 
+pub use super::drain::Drain;
+
 /// A parallel iterator that moves the items out of a vector.
 #[derive(Clone, Debug)]
 pub struct IntoIter<T>(Vec<T>);
@@ -17,6 +19,7 @@ indexed_source! {
 
 super::into_par_iter! {
     [T: Send] Vec<T> => IntoIter<T>, |vector| IntoIter(vector);
+    [T: Send] Box<[T]> => IntoIter<T>, |boxed| IntoIter(boxed.into_vec());
     ['data, T: Sync] &'data Vec<T> => Iter<'data, T>, |vector| vector[..].into_par_iter();
     ['data, T: Send] &'data mut Vec<T> => IterMut<'data, T>, |vector| (&mut vector[..]).into_par_iter();
 }
