@@ -1,9 +1,12 @@
 //! One module for each kind of work.
 
+mod sorts;
+
 use crate::Case;
 
 /// Every case, family by family.
 pub fn all() -> Vec<Case> {
     let mut cases = Vec::new();
+    cases.extend(sorts::cases());
     cases
 }

@@ -1,5 +1,8 @@
 //! The methods that mutable slices get.
 
+use super::sort;
+use std::cmp::Ordering;
+
 /// Parallel ways to change a slice in pieces, and to sort it.
 pub trait ParallelSliceMut<T: Send> {
     /// The slice that the other methods work on.
@@ -9,6 +12,129 @@ pub trait ParallelSliceMut<T: Send> {
     /// assert_eq!(vec![1, 2].as_parallel_slice_mut(), [1, 2]);
     /// ```
     fn as_parallel_slice_mut(&mut self) -> &mut [T];
+
+    /// Sorts the slice in parallel, and keeps equal items in their order.
+    ///
+    /// It takes O(n log n) comparisons at worst, and far fewer if the slice is nearly sorted or has
+    /// few distinct items. It allocates at most as much memory as the slice takes.
+    ///
+    /// If a comparison panics, the panic reaches the caller. If comparisons contradict each other,
+    /// as those of floats with NaN do, the sort returns as usual. Either way the slice still holds
+    /// every item once, in an unspecified order. This goes for all the sorts.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut rivers = ["Rhine", "Danube", "Loire"];
+    /// rivers.par_sort();
+    /// assert_eq!(rivers, ["Danube", "Loire", "Rhine"]);
+    /// ```
+    fn par_sort(&mut self)
+    where
+        T: Ord,
+    {
+        sort::stable(self.as_parallel_slice_mut(), T::lt);
+    }
+
+    /// Like [`par_sort`](Self::par_sort), in the order that `compare` gives.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut prices = [2.5, 0.75, 12.0];
+    /// prices.par_sort_by(f64::total_cmp);
+    /// assert_eq!(prices, [0.75, 2.5, 12.0]);
+    /// ```
+    fn par_sort_by<F>(&mut self, compare: F)
+    where
+        F: Fn(&T, &T) -> Ordering + Sync,
+    {
+        sort::stable(self.as_parallel_slice_mut(), |a, b| compare(a, b).is_lt());
+    }
+
+    /// Like [`par_sort`](Self::par_sort), in the order of the keys that `key` gives.
+    ///
+    /// Each comparison computes two keys. If that is slow, use
+    /// [`par_sort_by_cached_key`](Self::par_sort_by_cached_key).
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut trees = ["birch", "oak", "alder", "elm"];
+    /// trees.par_sort_by_key(|tree| tree.len());
+    /// assert_eq!(trees, ["oak", "elm", "birch", "alder"]);
+    /// ```
+    fn par_sort_by_key<K, F>(&mut self, key: F)
+    where
+        K: Ord,
+        F: Fn(&T) -> K + Sync,
+    {
+        sort::stable(self.as_parallel_slice_mut(), |a, b| key(a) < key(b));
+    }
+
+    /// Like [`par_sort_by_key`](Self::par_sort_by_key), but calls `key` at most once for each item.
+    ///
+    /// Besides room for the items, it allocates room for two keys and two pointers for each.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut files = ["README", "build.rs", "Cargo.toml"];
+    /// files.par_sort_by_cached_key(|name| name.to_lowercase());
+    /// assert_eq!(files, ["build.rs", "Cargo.toml", "README"]);
+    /// ```
+    fn par_sort_by_cached_key<K, F>(&mut self, key: F)
+    where
+        F: Fn(&T) -> K + Sync,
+        K: Ord + Send,
+    {
+        sort::by_cached_key(self.as_parallel_slice_mut(), key);
+    }
+
+    /// Sorts the slice in parallel and in place. Equal items may change their order.
+    ///
+    /// It needs no buffer, and is usually faster than [`par_sort`](Self::par_sort), unless the slice
+    /// is a few sorted runs joined together. It takes O(n log n) comparisons at worst.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut ports = [8080, 22, 443];
+    /// ports.par_sort_unstable();
+    /// assert_eq!(ports, [22, 443, 8080]);
+    /// ```
+    fn par_sort_unstable(&mut self)
+    where
+        T: Ord,
+    {
+        sort::unstable(self.as_parallel_slice_mut(), T::lt);
+    }
+
+    /// Like [`par_sort_unstable`](Self::par_sort_unstable), in the order that `compare` gives.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut scores = [71, 98, 85];
+    /// scores.par_sort_unstable_by(|a, b| b.cmp(a));
+    /// assert_eq!(scores, [98, 85, 71]);
+    /// ```
+    fn par_sort_unstable_by<F>(&mut self, compare: F)
+    where
+        F: Fn(&T, &T) -> Ordering + Sync,
+    {
+        sort::unstable(self.as_parallel_slice_mut(), |a, b| compare(a, b).is_lt());
+    }
+
+    /// Like [`par_sort_unstable`](Self::par_sort_unstable), in the order of the keys that `key` gives.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut floors = [1_u32, 9, 6];
+    /// floors.par_sort_unstable_by_key(|floor| floor.abs_diff(7));
+    /// assert_eq!(floors, [6, 9, 1]);
+    /// ```
+    fn par_sort_unstable_by_key<K, F>(&mut self, key: F)
+    where
+        K: Ord,
+        F: Fn(&T) -> K + Sync,
+    {
+        sort::unstable(self.as_parallel_slice_mut(), |a, b| key(a) < key(b));
+    }
 }
 
 impl<T: Send> ParallelSliceMut<T> for [T] {

@@ -3,6 +3,7 @@
 mod iter;
 mod methods;
 mod methods_mut;
+mod sort;
 
 pub use iter::{Iter, IterMut};
 pub use methods::ParallelSlice;

@@ -1,0 +1,142 @@
+//! Finding the order that the input has already.
+
+use super::fork::{MIN_PASS, fork};
+use super::{IsLess, bulk};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// How the items mostly run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trend {
+    Rising,
+    Falling,
+    /// One way for a long stretch, and then the other.
+    Turning,
+    Mixed,
+}
+
+impl Trend {
+    /// From one bit for each sampled pair, set if the pair falls.
+    fn of(falls: u16) -> Trend {
+        const EXCEPTIONS: u32 = 2;
+        let turns = (falls ^ falls << 1) >> 1;
+        if falls.count_ones() <= EXCEPTIONS {
+            Trend::Rising
+        } else if falls.count_zeros() <= EXCEPTIONS {
+            Trend::Falling
+        } else if turns.count_ones() <= EXCEPTIONS {
+            Trend::Turning
+        } else {
+            Trend::Mixed
+        }
+    }
+}
+
+/// Guesses the trend from a few pairs of items.
+pub(super) fn trend<T>(v: &[T], is_less: &impl IsLess<T>) -> Trend {
+    const PAIRS: usize = u16::BITS as usize;
+    let stride = v.len() / PAIRS;
+    if stride < 2 {
+        return Trend::Mixed;
+    }
+    // Wide enough to look past items that are a few places off.
+    let gap = (stride / 8).clamp(1, 31);
+    let mut falls = 0u16;
+    for pair in 0..PAIRS {
+        let start = pair * stride;
+        falls = falls << 1 | u16::from(is_less(&v[start + gap], &v[start]));
+    }
+    Trend::of(falls)
+}
+
+/// The start of a run that is nearest to the middle of `v`, or else the middle. Never an end.
+pub(super) fn central_break<T>(v: &[T], is_less: &impl IsLess<T>) -> usize {
+    let mid = v.len() / 2;
+    let (after, before) = (v[mid..].windows(2), v[..=mid].windows(2).rev());
+    for (distance, (after, before)) in after.zip(before).enumerate() {
+        if is_less(&before[1], &before[0]) {
+            return mid - distance;
+        }
+        if is_less(&after[1], &after[0]) {
+            return mid + distance + 1;
+        }
+    }
+    mid
+}
+
+/// Sorts `v`, stably, if it never falls or always falls. Tells whether it did.
+#[inline(never)]
+pub(super) fn sort_if_run<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) -> bool {
+    let [first, second, ..] = &*v else {
+        return true;
+    };
+    let falling = is_less(second, first);
+    let mut broken = AtomicBool::new(false);
+    scan(&mut v[1..], falling, &broken, is_less);
+    let is_run = !*broken.get_mut();
+    if is_run && falling {
+        bulk::reverse(v);
+    }
+    is_run
+}
+
+/// Sets `broken` unless all neighbours in `v` go the same way.
+///
+/// `broken` is relaxed and has no partner: here it only saves work, and `fork` orders the last read.
+fn scan<T: Send>(v: &mut [T], falling: bool, broken: &AtomicBool, is_less: &impl IsLess<T>) {
+    if broken.load(Relaxed) {
+        return;
+    }
+    let mid = v.len() / 2;
+    if v.len() <= 2 * MIN_PASS {
+        let is_run = if falling {
+            all_neighbours(v, |a, b| is_less(b, a))
+        } else {
+            all_neighbours(v, |a, b| !is_less(b, a))
+        };
+        if is_run {
+            return;
+        }
+    } else if is_less(&v[mid], &v[mid - 1]) == falling {
+        let (left, right) = v.split_at_mut(mid);
+        return fork(&mut || scan(left, falling, broken, is_less), &mut || {
+            scan(right, falling, broken, is_less)
+        });
+    }
+    broken.store(true, Relaxed);
+}
+
+fn all_neighbours<T>(mut v: &[T], fit: impl Fn(&T, &T) -> bool) -> bool {
+    // Four pairs a turn: with one, the loop costs more than comparing numbers does.
+    while let [a, b, c, d, e, ..] = v {
+        if !(fit(a, b) && fit(b, c) && fit(c, d) && fit(d, e)) {
+            return false;
+        }
+        v = &v[4..];
+    }
+    while let [a, b, ..] = v {
+        if !fit(a, b) {
+            return false;
+        }
+        v = &v[1..];
+    }
+    true
+}
+
+/// How many of the first `count` items of two sorted runs, once merged, come from `left`.
+pub(super) fn share_of_left<T>(
+    left: &[T],
+    right: &[T],
+    count: usize,
+    is_less: &impl IsLess<T>,
+) -> usize {
+    let (mut low, mut high) = (count.saturating_sub(right.len()), count.min(left.len()));
+    while low < high {
+        let guess = low.midpoint(high);
+        if is_less(&right[count - guess - 1], &left[guess]) {
+            high = guess;
+        } else {
+            low = guess + 1;
+        }
+    }
+    low
+}

@@ -1,0 +1,67 @@
+//! Sorting a few light items with Batcher's merge-exchange network.
+//!
+//! The networks are data, shared by all item types, so each sort compiles one short loop.
+
+use super::super::IsLess;
+use std::hint::select_unpredictable;
+
+pub(super) const MAX_LEN: usize = 32;
+/// The size of all the networks together.
+const PAIRS: usize = 2563;
+
+struct Networks {
+    /// Indices to compare and exchange. In the network for `len` items, `low < high < len`.
+    pairs: [[u8; 2]; PAIRS],
+    /// The network for `len` items is `pairs[starts[len]..starts[len + 1]]`.
+    starts: [u16; MAX_LEN + 2],
+}
+
+static NETWORKS: Networks = {
+    let mut pairs = [[0; 2]; PAIRS];
+    let mut starts = [0; MAX_LEN + 2];
+    let mut count = 0;
+    let mut len = 2;
+    while len <= MAX_LEN {
+        let top = len.next_power_of_two() / 2;
+        // Each turn leaves the items at every `stride`th index sorted.
+        let mut stride = top;
+        while stride > 0 {
+            let (mut distance, mut phase, mut reach) = (stride, 0, top);
+            while distance > 0 {
+                let mut low = 0;
+                while low + distance < len {
+                    if low & stride == phase {
+                        pairs[count] = [low as u8, (low + distance) as u8];
+                        count += 1;
+                    }
+                    low += 1;
+                }
+                (distance, phase, reach) = (reach - stride, stride, reach / 2);
+            }
+            stride /= 2;
+        }
+        len += 1;
+        starts[len] = count as u16;
+    }
+    assert!(count == PAIRS);
+    Networks { pairs, starts }
+};
+
+/// Sorts up to [`MAX_LEN`] items.
+#[inline(never)]
+pub(super) fn sort<T>(v: &mut [T], is_less: &impl IsLess<T>) {
+    let [start, end] = [v.len(), v.len() + 1].map(|len| usize::from(NETWORKS.starts[len]));
+    let items = v.as_mut_ptr();
+    for &[low, high] in &NETWORKS.pairs[start..end] {
+        // SAFETY: the indices differ and are in bounds. Both items are read and written back, with
+        // nothing between that can panic.
+        unsafe {
+            let (low, high) = (items.add(low.into()), items.add(high.into()));
+            let exchange = is_less(&*high, &*low);
+            let lesser = select_unpredictable(exchange, high, low).read();
+            let greater = select_unpredictable(exchange, low, high).read();
+            low.write(lesser);
+            high.write(greater);
+        }
+    }
+}

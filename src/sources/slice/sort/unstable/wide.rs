@@ -1,0 +1,89 @@
+//! The first partitions, each shared among several threads.
+//!
+//! Threads cannot share a pivot, so each gets its own: neighbours from the middle of a sorted
+//! sample. The two sides then overlap a little in value. Once both are sorted, the overlap lies
+//! around the boundary, and is sorted again.
+
+use super::super::fork::fork;
+use super::super::{IsLess, bulk, pivot};
+use super::quick;
+use super::weight::Weight;
+
+/// The overlap is about one part in this many.
+const SAMPLES_PER_PIVOT: usize = 128;
+/// With fewer items for each pivot, sorting the sample on one thread would take too long.
+const MIN_SHARE: usize = 64 * SAMPLES_PER_PIVOT;
+/// Each doubling adds a round of swaps. With more threads than this, the next levels use them.
+const MAX_PIVOTS: usize = 32;
+
+/// Sorts `v` so that up to `threads` threads have work from the start.
+///
+/// `ordered` says that `v` looks nearly sorted. Both partitions leave it so.
+pub(super) fn sort<W: Weight, T: Send>(
+    v: &mut [T],
+    threads: usize,
+    ordered: bool,
+    is_less: &impl IsLess<T>,
+) {
+    let pivots = threads.min(v.len() / MIN_SHARE).min(MAX_PIVOTS);
+    if pivots < 2 {
+        return if ordered {
+            W::sort_ordered(v, is_less)
+        } else {
+            quick::sort::<W, T>(v, is_less)
+        };
+    }
+    gather_pivots::<W, T>(v, pivots, is_less);
+    let (front, rest) = v.split_at_mut(pivots);
+    let mid = pivots + partition_shared::<W, T>(rest, front, is_less);
+
+    let (left, right) = v.split_at_mut(mid);
+    let threads = threads.div_ceil(2);
+    fork(
+        &mut || sort::<W, T>(left, threads, ordered, is_less),
+        &mut || sort::<W, T>(right, threads, ordered, is_less),
+    );
+    if let (Some(greatest), Some(least)) = (left.last(), right.first()) {
+        let start = left.partition_point(|item| !is_less(least, item));
+        let end = mid + right.partition_point(|item| is_less(item, greatest));
+        quick::sort::<W, T>(&mut v[start..end], is_less);
+    }
+}
+
+/// Brings `count` items that are all near the median to the front.
+fn gather_pivots<W: Weight, T: Send>(v: &mut [T], count: usize, is_less: &impl IsLess<T>) {
+    let samples = count * SAMPLES_PER_PIVOT;
+    let stride = v.len() / samples;
+    for i in 0..samples {
+        v.swap(i, i * stride + pivot::scatter(i, stride));
+    }
+    quick::sort::<W, T>(&mut v[..samples], is_less);
+    for i in 0..count {
+        v.swap(i, (samples - count) / 2 + i);
+    }
+}
+
+/// Partitions a stretch of `v` by each pivot, brings the lesser parts together, and counts them.
+fn partition_shared<W: Weight, T: Send>(
+    v: &mut [T],
+    pivots: &mut [T],
+    is_less: &impl IsLess<T>,
+) -> usize {
+    if let [pivot] = pivots {
+        return W::partition(v, pivot, is_less);
+    }
+    let half = pivots.len() / 2;
+    let (front, back) = v.split_at_mut(v.len() / pivots.len() * half);
+    let pivots = pivots.split_at_mut(half);
+    let (mut in_front, mut in_back) = (0, 0);
+    fork(
+        &mut || in_front = partition_shared::<W, T>(front, pivots.0, is_less),
+        &mut || in_back = partition_shared::<W, T>(back, pivots.1, is_less),
+    );
+    let strays = in_back.min(front.len() - in_front);
+    bulk::swap(
+        &mut front[in_front..][..strays],
+        &mut back[in_back - strays..in_back],
+    );
+    in_front + in_back
+}
