@@ -1,5 +1,9 @@
 //! The methods that mutable slices get.
 
+use super::{
+    ChunkByMut, ChunksExactMut, ChunksMut, RChunksExactMut, RChunksMut, SplitInclusiveMut, SplitMut,
+};
+
 use super::sort;
 use std::cmp::Ordering;
 
@@ -12,6 +16,134 @@ pub trait ParallelSliceMut<T: Send> {
     /// assert_eq!(vec![1, 2].as_parallel_slice_mut(), [1, 2]);
     /// ```
     fn as_parallel_slice_mut(&mut self) -> &mut [T];
+
+    /// [`par_chunks`](super::ParallelSlice::par_chunks) with mutable chunks.
+    ///
+    /// # Panics
+    ///
+    /// If `chunk_size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 2, 3, 4, 5];
+    /// items.par_chunks_mut(3).for_each(|part| part.reverse());
+    /// assert_eq!(items, [3, 2, 1, 5, 4]);
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn par_chunks_mut(&mut self, chunk_size: usize) -> ChunksMut<'_, T> {
+        ChunksMut::new(self.as_parallel_slice_mut(), chunk_size)
+    }
+
+    /// [`par_chunks_exact`](super::ParallelSlice::par_chunks_exact) with mutable chunks.
+    ///
+    /// # Panics
+    ///
+    /// If `chunk_size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 2, 3, 4, 5];
+    /// items.par_chunks_exact_mut(3).for_each(|part| part.reverse());
+    /// assert_eq!(items, [3, 2, 1, 4, 5]);
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn par_chunks_exact_mut(&mut self, chunk_size: usize) -> ChunksExactMut<'_, T> {
+        ChunksExactMut::new(self.as_parallel_slice_mut(), chunk_size)
+    }
+
+    /// [`par_rchunks`](super::ParallelSlice::par_rchunks) with mutable chunks.
+    ///
+    /// # Panics
+    ///
+    /// If `chunk_size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 2, 3, 4, 5];
+    /// items.par_rchunks_mut(3).for_each(|part| part.reverse());
+    /// assert_eq!(items, [2, 1, 5, 4, 3]);
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn par_rchunks_mut(&mut self, chunk_size: usize) -> RChunksMut<'_, T> {
+        RChunksMut::new(self.as_parallel_slice_mut(), chunk_size)
+    }
+
+    /// [`par_rchunks_exact`](super::ParallelSlice::par_rchunks_exact) with mutable chunks.
+    ///
+    /// # Panics
+    ///
+    /// If `chunk_size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 2, 3, 4, 5];
+    /// items.par_rchunks_exact_mut(3).for_each(|part| part.reverse());
+    /// assert_eq!(items, [1, 2, 5, 4, 3]);
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn par_rchunks_exact_mut(&mut self, chunk_size: usize) -> RChunksExactMut<'_, T> {
+        RChunksExactMut::new(self.as_parallel_slice_mut(), chunk_size)
+    }
+
+    /// [`par_split`](super::ParallelSlice::par_split) with mutable pieces.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 2, 0, 3, 4, 0];
+    /// items.par_split_mut(|&n| n == 0).for_each(|part| part.reverse());
+    /// assert_eq!(items, [2, 1, 0, 4, 3, 0]);
+    /// ```
+    #[inline]
+    fn par_split_mut<P>(&mut self, separator: P) -> SplitMut<'_, T, P>
+    where
+        P: Fn(&T) -> bool + Sync + Send,
+    {
+        SplitMut(self.as_parallel_slice_mut(), separator)
+    }
+
+    /// [`par_split_inclusive`](super::ParallelSlice::par_split_inclusive) with mutable pieces.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 2, 0, 3, 4, 0];
+    /// items.par_split_inclusive_mut(|&n| n == 0).for_each(|part| part.reverse());
+    /// assert_eq!(items, [0, 2, 1, 0, 4, 3]);
+    /// ```
+    #[inline]
+    fn par_split_inclusive_mut<P>(&mut self, separator: P) -> SplitInclusiveMut<'_, T, P>
+    where
+        P: Fn(&T) -> bool + Sync + Send,
+    {
+        SplitInclusiveMut(self.as_parallel_slice_mut(), separator)
+    }
+
+    /// [`par_chunk_by`](super::ParallelSlice::par_chunk_by) with mutable chunks.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let mut items = [1, 5, 2, 3];
+    /// items.par_chunk_by_mut(|a, b| a < b).for_each(|part| part.reverse());
+    /// assert_eq!(items, [5, 1, 3, 2]);
+    /// ```
+    #[inline]
+    fn par_chunk_by_mut<F>(&mut self, pred: F) -> ChunkByMut<'_, T, F>
+    where
+        F: Fn(&T, &T) -> bool + Sync + Send,
+    {
+        ChunkByMut(self.as_parallel_slice_mut(), pred)
+    }
 
     /// Sorts the slice in parallel, and keeps equal items in their order.
     ///

@@ -1,0 +1,105 @@
+//! The source behind every iterator whose pieces end where a predicate says.
+//!
+//! The splitter cuts it by position, and each cut moves on to the end of a piece. Both sides
+//! remember what that search has seen, so the predicate is asked about each position only once.
+
+use super::view::View;
+use crate::iter::plumbing::{Consumer, Folder, Source, bridge_source};
+use std::ops::Range;
+
+/// Where pieces end.
+pub(super) trait Rule<T>: Sync {
+    /// Whether the item that ends a piece is left out. One more piece then follows it, if only an
+    /// empty one.
+    const DROPS_END: bool = false;
+
+    /// How many items after a position the rule looks at.
+    const LOOKS_AHEAD: usize = 0;
+
+    /// How far into `positions` the first item is that ends a piece.
+    fn find_end(&self, items: &[T], positions: Range<usize>) -> Option<usize>;
+}
+
+#[inline]
+pub(super) fn drive<S, R, C>(items: S, rule: R, consumer: C) -> C::Result
+where
+    S: View,
+    R: Rule<S::Element>,
+    C: Consumer<S>,
+{
+    let unseen = items.len().saturating_sub(R::LOOKS_AHEAD);
+    bridge_source(unseen, Pieces::new(items, unseen, &rule), consumer)
+}
+
+/// Whole pieces. They stand for `lent + unseen` of the splitter's positions.
+struct Pieces<'a, S, R> {
+    /// `None` when there are no pieces, which differs from one empty piece.
+    items: Option<S>,
+    /// The positions before `items`, which went to an earlier part to complete its last piece.
+    lent: usize,
+    /// Only this many of the first items may end a piece that is not the last.
+    unseen: usize,
+    rule: &'a R,
+}
+
+impl<'a, S: View, R: Rule<S::Element>> Pieces<'a, S, R> {
+    #[inline]
+    fn new(items: S, unseen: usize, rule: &'a R) -> Self {
+        Pieces {
+            items: (R::DROPS_END || !items.is_empty()).then_some(items),
+            lent: 0,
+            unseen,
+            rule,
+        }
+    }
+
+    /// Removes everything up to the first end of a piece at or after `start`.
+    #[inline]
+    fn take_through(&mut self, start: usize) -> Option<S> {
+        let items = self.items.take()?;
+        let Some(offset) = self.rule.find_end(&items, start..self.unseen) else {
+            return Some(items);
+        };
+        let end = start + offset;
+        let (taken, rest) = items.cut(end + 1);
+        *self = Pieces::new(rest, self.unseen - (end + 1), self.rule);
+        self.lent = offset + 1;
+        Some(if R::DROPS_END {
+            taken.cut(end).0
+        } else {
+            taken
+        })
+    }
+}
+
+impl<S: View, R: Rule<S::Element>> Source for Pieces<'_, S, R> {
+    type Item = S;
+
+    #[inline]
+    fn cut_at(mut self, position: usize) -> (Self, Self) {
+        let lent = self.lent.min(position);
+        self.lent -= lent;
+        let unseen = position - lent;
+        let left = Pieces {
+            items: (unseen > 0).then(|| self.take_through(unseen)).flatten(),
+            lent,
+            unseen,
+            rule: self.rule,
+        };
+        (left, self)
+    }
+
+    #[inline]
+    fn feed<F: Folder<S>>(self, folder: F) -> F {
+        folder.consume_iter(self)
+    }
+}
+
+impl<S: View, R: Rule<S::Element>> Iterator for Pieces<'_, S, R> {
+    type Item = S;
+
+    #[inline]
+    fn next(&mut self) -> Option<S> {
+        self.take_through(0)
+    }
+}
