@@ -1,5 +1,6 @@
 //! Data parallelism with rayon's API.
 
+pub mod executor;
 pub mod iter;
 mod platform;
 pub mod pool;
@@ -7,6 +8,7 @@ pub mod prelude;
 mod scheduler;
 mod sources;
 mod sync;
+pub mod task;
 mod unwind;
 
 pub use pool::*;

@@ -1,5 +1,6 @@
 //! One module for each kind of work.
 
+mod executor;
 mod sorts;
 
 use crate::Case;
@@ -8,5 +9,6 @@ use crate::Case;
 pub fn all() -> Vec<Case> {
     let mut cases = Vec::new();
     cases.extend(sorts::cases());
+    cases.extend(executor::cases());
     cases
 }

@@ -1,0 +1,268 @@
+//! Deciding what becomes of a new task.
+
+use super::books::Books;
+use super::job::{Job, Work};
+use super::start::Starter;
+use super::thunk::Thunk;
+use super::{Engine, lock_briefly};
+use crate::executor::{RejectReason, Rejected, Rejection, Task};
+use crate::sync::{lock, thread};
+use crate::task::wait::{Deadline, Spin};
+use crate::task::{Body, DiscardReason, Handle, Unqueued};
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// On what footing a task arrives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::executor) enum Entry {
+    Plain,
+    /// It spends one unit of `reserved`, whatever becomes of it.
+    Permit,
+}
+
+/// Gives up the task. Until it is called, the submitter can have the closure back.
+type Offer<'a> = &'a mut dyn FnMut() -> Job;
+
+/// What the rules say.
+enum Verdict {
+    Queue,
+    Start,
+    /// There is room, but the only threads are still being started.
+    AwaitStart,
+    Full,
+    Refuse(RejectReason),
+}
+
+/// What the submitter does once the locks are released.
+enum Sequel<'a> {
+    Return(Result<(), RejectReason>),
+    Start(Starter),
+    AwaitStart,
+    AwaitRoom(Duration),
+    Run(Work),
+    Discard(Work, DiscardReason),
+    HandOver(Task, &'a dyn Fn(Task)),
+}
+
+impl Engine {
+    #[inline]
+    pub(in crate::executor) fn execute<F: FnOnce() + Send + 'static>(
+        self: &Arc<Self>,
+        work: F,
+        entry: Entry,
+    ) -> Result<(), Rejected<F>> {
+        if Thunk::fits::<F>() {
+            self.execute_small(work, entry)
+        } else {
+            let boxed = self.execute_small(Box::new(work), entry);
+            boxed.map_err(|rejected| rejected.map(|work| *work))
+        }
+    }
+
+    #[inline]
+    fn execute_small<F: FnOnce() + Send + 'static>(
+        self: &Arc<Self>,
+        work: F,
+        entry: Entry,
+    ) -> Result<(), Rejected<F>> {
+        let mut work = Some(work);
+        let mut take = || work.take().expect("a task is accepted or refused, once");
+        let admitted = self.admit(|| Job::Bare(Thunk::new(take())), entry);
+        admitted.map_err(|reason| Rejected::new(take(), reason))
+    }
+
+    #[inline]
+    pub(in crate::executor) fn submit<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
+        self: &Arc<Self>,
+        work: F,
+        entry: Entry,
+    ) -> Result<Handle<T>, Rejected<F>> {
+        let task = Unqueued::new(work);
+        let admitted = self.admit(|| Job::Tracked(task.ticket()), entry);
+        self.answer(task, admitted)
+    }
+
+    /// Gives the submitter a handle, or its task back.
+    #[inline]
+    pub(super) fn answer<B: Body>(
+        self: &Arc<Self>,
+        task: Unqueued<B>,
+        admitted: Result<(), RejectReason>,
+    ) -> Result<Handle<B::Output>, Rejected<B>> {
+        match admitted {
+            Ok(()) => Ok(task.into_handle(Arc::<Self>::downgrade(self))),
+            Err(reason) => Err(Rejected::new(task.into_body(), reason)),
+        }
+    }
+
+    #[inline]
+    fn admit(
+        self: &Arc<Self>,
+        mut offer: impl FnMut() -> Job,
+        entry: Entry,
+    ) -> Result<(), RejectReason> {
+        if entry == Entry::Plain && self.queue_on_credit(&mut offer) {
+            return Ok(());
+        }
+        self.admit_by_the_rules(&mut offer, entry)
+    }
+
+    #[inline]
+    fn queue_on_credit(&self, offer: impl FnOnce() -> Job) -> bool {
+        let mut intake = lock_briefly(&self.intake);
+        if intake.credit == 0 {
+            return false;
+        }
+        intake.credit -= 1;
+        intake.accepted += 1;
+        intake.arrivals.push_back(offer());
+        let sleeper = intake.crew.ensure_searcher();
+        self.set_bell(true);
+        drop(intake);
+        if let Some(sleeper) = sleeper {
+            sleeper.raise();
+        }
+        true
+    }
+
+    fn admit_by_the_rules(
+        self: &Arc<Self>,
+        offer: Offer<'_>,
+        mut entry: Entry,
+    ) -> Result<(), RejectReason> {
+        let mut spin = Spin::default();
+        let mut patience = None;
+        loop {
+            match self.update(|books| books.admit(offer, entry, &self.settings.rejection)) {
+                Sequel::Return(result) => return result,
+                Sequel::Start(starter) => return self.start_for(starter, offer),
+                Sequel::AwaitStart => {
+                    drop(
+                        Deadline::NEVER.wait(&self.changed, lock(&self.intake), |intake| {
+                            intake.crew.live > 0 || intake.crew.starters.is_empty()
+                        }),
+                    );
+                    continue;
+                }
+                Sequel::AwaitRoom(timeout) => {
+                    let deadline = *patience.get_or_insert_with(|| Deadline::after(timeout));
+                    if deadline.has_passed() || !spin.pause() {
+                        self.reserve_blocking(deadline)?;
+                        entry = Entry::Permit;
+                    }
+                    continue;
+                }
+                Sequel::Run(work) => self.run_here(work),
+                Sequel::Discard(work, reason) => drop(self.discard(work, reason)),
+                Sequel::HandOver(task, handler) => handler(task),
+            }
+            return Ok(());
+        }
+    }
+
+    /// Starts a thread for the task. Failing that, queues it if it has both a thread and room.
+    fn start_for(self: &Arc<Self>, starter: Starter, offer: Offer<'_>) -> Result<(), RejectReason> {
+        self.start(starter, |books, newcomer| match newcomer {
+            Ok(newcomer) => {
+                newcomer.begin_with(books.accept(offer));
+                Ok(())
+            }
+            Err(_) if !books.is_open() => books.refuse(RejectReason::Shutdown),
+            Err(_) if books.intake.crew.live > 0 && books.queue_room() > books.intake.reserved => {
+                books.queue(offer);
+                Ok(())
+            }
+            Err(failure) => books.refuse(RejectReason::ThreadStart(failure.take())),
+        })
+    }
+}
+
+impl Books<'_> {
+    fn admit<'a>(&mut self, offer: Offer<'_>, entry: Entry, policy: &'a Rejection) -> Sequel<'a> {
+        let verdict = self.judge(entry);
+        if entry == Entry::Permit && !matches!(verdict, Verdict::AwaitStart) {
+            self.intake.reserved -= 1;
+        }
+        match verdict {
+            Verdict::Queue => {
+                self.queue(offer);
+                Sequel::Return(Ok(()))
+            }
+            Verdict::Start => Sequel::Start(self.begin_start()),
+            Verdict::AwaitStart => Sequel::AwaitStart,
+            Verdict::Full => self.apply(policy, offer),
+            Verdict::Refuse(reason) => Sequel::Return(self.refuse(reason)),
+        }
+    }
+
+    fn judge(&self, entry: Entry) -> Verdict {
+        let (crew, limits) = (&self.intake.crew, &self.intake.limits);
+        let threads = crew.threads();
+        let has_taker = self.takers() > self.waiting();
+        let has_slot = self.queue_room() > 0;
+        if !self.is_open() {
+            Verdict::Refuse(RejectReason::Shutdown)
+        } else if entry == Entry::Plain && self.room() == 0 {
+            Verdict::Full
+        } else if threads < limits.core.max(1)
+            || (!has_taker && threads < self.eager_threads())
+            || (!has_slot && threads < limits.max)
+        {
+            Verdict::Start
+        } else if crew.live > 0 {
+            // A permit from before a resize may find no slot, and is honoured all the same.
+            Verdict::Queue
+        } else if crew.starters.contains(&thread::current().id()) {
+            let cause = "the thread factory submitted a task while starting the only thread";
+            Verdict::Refuse(RejectReason::ThreadStart(io::Error::other(cause)))
+        } else {
+            Verdict::AwaitStart
+        }
+    }
+
+    fn apply<'a>(&mut self, policy: &'a Rejection, offer: Offer<'_>) -> Sequel<'a> {
+        match policy {
+            Rejection::Abort => Sequel::Return(self.refuse(RejectReason::Saturated)),
+            Rejection::Block(timeout) => Sequel::AwaitRoom(*timeout),
+            Rejection::CallerRuns => Sequel::Run(self.accept(offer)),
+            Rejection::Discard => Sequel::Discard(self.accept(offer), DiscardReason::Saturated),
+            Rejection::DiscardOldest => match self.take_backlog(1).pop().and_then(Job::claim) {
+                Some(oldest) => {
+                    self.queue(offer);
+                    Sequel::Discard(oldest, DiscardReason::Displaced)
+                }
+                // Permits hold the whole queue.
+                None => Sequel::Discard(self.accept(offer), DiscardReason::Saturated),
+            },
+            Rejection::Custom(handler) => {
+                self.intake.accepted += 1;
+                Sequel::HandOver(self.hand_back(offer()), &**handler)
+            }
+        }
+    }
+
+    fn queue(&mut self, offer: Offer<'_>) {
+        self.intake.accepted += 1;
+        self.intake.arrivals.push_back(offer());
+    }
+
+    /// Accepts a task that bypasses the queue.
+    fn accept(&mut self, offer: Offer<'_>) -> Work {
+        self.intake.accepted += 1;
+        offer().claim().expect("the task has no handle yet")
+    }
+
+    pub(super) fn refuse(&mut self, reason: RejectReason) -> Result<(), RejectReason> {
+        self.outlet.tally.rejected += 1;
+        Err(reason)
+    }
+
+    pub(super) fn hand_back(&mut self, job: Job) -> Task {
+        if let Job::Tracked(ticket) = &job {
+            ticket.task().disown();
+        }
+        self.outlet.tally.handed_back += 1;
+        Task::new(job)
+    }
+}

@@ -1,0 +1,88 @@
+//! Running or discarding one task, with its hooks and counters.
+
+use super::job::Work;
+use super::{Engine, lock_briefly};
+use crate::executor::stats::Record;
+use crate::task::{DiscardReason, Help, Outcome, Owner, Ran, TaskRef, Unpublished, run_untracked};
+use crate::unwind::discard;
+use std::time::Instant;
+
+impl Engine {
+    /// The caller counts the record, and then publishes the result.
+    #[inline]
+    pub(super) fn run(&self, work: Work) -> (Record, Option<Unpublished>) {
+        let hooks = &self.settings.hooks;
+        hooks.before_task();
+        let start = (self.settings.time_tasks || hooks.wants_time()).then(Instant::now);
+        let mut record = Record::default();
+        let observe = |outcome: Outcome<'_>| {
+            let time = start.map(|start| start.elapsed());
+            record = Record::new(outcome, time.filter(|_| self.settings.time_tasks));
+            if let Some(time) = time {
+                hooks.after_task(outcome, time);
+            }
+        };
+        let unpublished = match work {
+            Work::Bare(thunk) => {
+                run_untracked(|| thunk.call(), Some(&self.stop), observe);
+                None
+            }
+            Work::Tracked(claimed) => match claimed.run(Some(&self.stop), observe) {
+                Ran::Ended(unpublished) => Some(unpublished),
+                Ran::Again(claimed, due) => self.repeat(claimed, due),
+            },
+        };
+        (record, unpublished)
+    }
+
+    /// Runs a task on a thread that is in the middle of something else.
+    pub(super) fn run_here(&self, work: Work) {
+        let (record, _publish_last) = self.run(work);
+        lock_briefly(&self.outlet).tally.add(record);
+    }
+
+    /// The handle settles when the returned value is dropped.
+    pub(super) fn discard(&self, work: Work, reason: DiscardReason) -> Option<Unpublished> {
+        let (reason, unpublished) = match work {
+            Work::Bare(thunk) => {
+                discard(thunk);
+                (reason, None)
+            }
+            Work::Tracked(claimed) => {
+                let (reason, unpublished) = claimed.discard(reason);
+                (reason, Some(unpublished))
+            }
+        };
+        lock_briefly(&self.outlet).tally.add_discard(reason);
+        self.settings.hooks.on_discard(reason);
+        unpublished
+    }
+}
+
+impl Owner for Engine {
+    fn withdraw(&self, task: &TaskRef) {
+        if let Some(claimed) = self.update(|books| books.withdraw(task)) {
+            self.discard(Work::Tracked(claimed), DiscardReason::Cancelled);
+        }
+    }
+
+    fn help(&self, task: &TaskRef) -> Help {
+        if !self.owns_this_thread() {
+            return Help::NotNeeded;
+        }
+        let claimed = self.update(|books| {
+            let timers = books.intake.timers.as_ref();
+            match timers.and_then(|timers| timers.patience_for(task)) {
+                Some(delay) => Err(Help::Later(delay)),
+                None => books.withdraw(task).ok_or(Help::NotNeeded),
+            }
+        });
+        match claimed {
+            Ok(claimed) => {
+                self.run_here(Work::Tracked(claimed));
+                Help::Ran
+            }
+            Err(help) => help,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The life of a worker thread.
+
+use super::books::Books;
+use super::job::Work;
+use super::{Engine, lock_briefly};
+use crate::executor::stats::Record;
+use crate::sync::atomic::Ordering::Relaxed;
+use crate::sync::thread::JoinHandle;
+use crate::task::wait::{Deadline, Signal, Spin};
+use crate::unwind::discard;
+use std::cell::Cell;
+use std::sync::Arc;
+
+/// More searchers than this would only fight over the locks, so the rest sleep at once.
+const MOST_SPINNERS: usize = 2;
+
+crate::sync::per_thread! {
+    /// The number of the engine that this thread belongs to, or zero.
+    static EMPLOYER: Cell<usize> = Cell::new(0);
+}
+
+/// What a worker does next. The books already count it as doing so.
+enum Turn {
+    Run(Work),
+    Search { may_spin: bool },
+    Sleep(Deadline),
+    Leave,
+}
+
+impl Engine {
+    pub(super) fn owns_this_thread(&self) -> bool {
+        EMPLOYER.with(Cell::get) == self.number
+    }
+
+    pub(super) fn work(&self, first: Option<Work>, own_handle: JoinHandle<()>) {
+        EMPLOYER.with(|employer| employer.set(self.number));
+        let signal = Arc::new(Signal::default());
+        let mut next = first.or_else(|| self.idle(&signal, false));
+        while let Some(work) = next {
+            let (record, unpublished) = self.run(work);
+            // First, so that whoever sees the result also sees this worker as free.
+            let turn = self.turn_after(record);
+            drop(unpublished);
+            next = match turn {
+                Turn::Run(work) => Some(work),
+                Turn::Search { may_spin } => self.idle(&signal, may_spin),
+                Turn::Sleep(_) | Turn::Leave => None,
+            };
+        }
+        let previous = self.update(|books| {
+            books.intake.crew.leaving -= 1;
+            books.intake.crew.last_to_end.replace(own_handle)
+        });
+        discard(previous.map(JoinHandle::join));
+    }
+
+    #[inline]
+    fn turn_after(&self, record: Record) -> Turn {
+        let mut outlet = lock_briefly(&self.outlet);
+        if !outlet.detour
+            && let Some(work) = outlet.pop()
+        {
+            outlet.tally.add(record);
+            return Turn::Run(work);
+        }
+        drop(outlet);
+        self.update(|books| {
+            books.outlet.tally.add(record);
+            books.find_turn().unwrap_or_else(|| books.search())
+        })
+    }
+
+    /// Searches and sleeps. Returns a task, or `None` when the thread is to end.
+    fn idle(&self, signal: &Arc<Signal>, mut may_spin: bool) -> Option<Work> {
+        let mut spin = Spin::default();
+        let mut expiry = None;
+        let mut has_slept = false;
+        loop {
+            while may_spin && spin.pause() && !self.bell.load(Relaxed) {}
+            let (turn, spare_buffers) = self.update(|books| {
+                if has_slept {
+                    books.wake_up(signal);
+                }
+                books.intake.crew.searching -= 1;
+                match books.find_turn() {
+                    Some(turn) => (turn, None),
+                    None if may_spin && !spin.is_spent() => (books.search(), None),
+                    None => (
+                        self.rest(books, signal, &mut expiry),
+                        Some(books.shed_buffers()),
+                    ),
+                }
+            });
+            drop(spare_buffers);
+            has_slept = false;
+            match turn {
+                Turn::Run(work) => return Some(work),
+                Turn::Leave => return None,
+                Turn::Search { may_spin: allowed } => may_spin = allowed,
+                Turn::Sleep(deadline) => {
+                    signal.wait(deadline);
+                    (has_slept, may_spin) = (true, false);
+                }
+            }
+        }
+    }
+
+    /// There is nothing to do: sleep, or leave if this thread has outstayed the keep-alive.
+    fn rest(
+        &self,
+        books: &mut Books<'_>,
+        signal: &Arc<Signal>,
+        expiry: &mut Option<Deadline>,
+    ) -> Turn {
+        let mut deadline = Deadline::NEVER;
+        if self.settings.core_threads_expire || books.intake.crew.live > books.intake.limits.core {
+            deadline = *expiry.get_or_insert_with(|| Deadline::after(self.settings.keep_alive));
+            if deadline.has_passed() {
+                return books.leave();
+            }
+        }
+        if let Some(timers) = &mut books.intake.timers {
+            deadline = deadline.min(timers.watch(signal));
+        }
+        books.intake.crew.fall_asleep(signal);
+        Turn::Sleep(deadline)
+    }
+}
+
+/// Each of these is for a worker that is counted as neither searching nor asleep.
+impl Books<'_> {
+    fn find_turn(&mut self) -> Option<Turn> {
+        if self.surplus() > 0 {
+            return Some(self.leave());
+        }
+        let work = match &mut self.intake.timers {
+            Some(timers) => timers.pop_due().and_then(|job| job.claim()),
+            None => self.pop(),
+        };
+        let work = work.map(Turn::Run);
+        work.or_else(|| (!self.is_open()).then(|| self.leave()))
+    }
+
+    fn search(&mut self) -> Turn {
+        self.intake.crew.searching += 1;
+        let may_spin = self.intake.crew.searching <= MOST_SPINNERS;
+        Turn::Search { may_spin }
+    }
+
+    fn leave(&mut self) -> Turn {
+        self.intake.crew.live -= 1;
+        self.intake.crew.leaving += 1;
+        Turn::Leave
+    }
+}
+
+impl Books<'_> {
+    fn wake_up(&mut self, signal: &Arc<Signal>) {
+        self.intake.crew.wake_up(signal);
+        if let Some(timers) = &mut self.intake.timers {
+            timers.stop_watching(signal);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The executor for tasks that should run as soon as they can.
+
+use super::common::lifecycle;
+use super::engine::{Engine, Entry};
+use super::{BuildError, Builder, Queue, Rejected, Reserve};
+use crate::task::Handle;
+use std::io;
+use std::sync::Arc;
+
+/// Threads that run tasks from one FIFO queue.
+///
+/// A new task meets these rules, in order:
+///
+/// 1. Below the core size, it gets a new thread, even if others are idle.
+/// 2. If a thread is idle or the [`Queue`] has room, it goes there.
+/// 3. Below the maximum, it gets a new thread.
+/// 4. The [`Rejection`](super::Rejection) policy decides.
+///
+/// Dropping the executor shuts it down, and waits for its queue to drain and its threads to end.
+/// It does not wait on one of those threads, or while a panic unwinds.
+pub struct ThreadPoolExecutor {
+    pub(super) engine: Arc<Engine>,
+}
+
+impl ThreadPoolExecutor {
+    /// Starts to configure an executor.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::builder().core_threads(4).build();
+    /// assert!(pool.is_ok());
+    /// ```
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// A pool of `threads` threads, with an unbounded queue.
+    ///
+    /// ```
+    /// assert_eq!(tine::executor::ThreadPoolExecutor::fixed(4).max_threads(), 4);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If `threads` is zero. The builder returns an error instead.
+    #[track_caller]
+    pub fn fixed(threads: usize) -> Self {
+        Self::preset(Self::builder().max_threads(threads))
+    }
+
+    /// One thread, which runs tasks in the order of their submission.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// let (first, second) = (pool.submit(|| ())?, pool.submit(|| ())?);
+    /// second.join()?;
+    /// assert!(first.is_finished());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn single() -> Self {
+        Self::fixed(1)
+    }
+
+    /// A pool that starts a thread whenever none is idle, without limit, and ends those that have
+    /// been idle for a minute.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::cached();
+    /// pool.submit(|| ())?.join()?;
+    /// pool.submit(|| ())?.join()?;
+    /// assert_eq!(pool.stats().pool_size, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cached() -> Self {
+        let builder = Self::builder().core_threads(0).max_threads(usize::MAX);
+        Self::preset(builder.queue(Queue::HandOff))
+    }
+
+    #[track_caller]
+    fn preset(builder: Builder) -> Self {
+        match builder.build() {
+            Ok(executor) => executor,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Runs `task`, with no handle. If it panics, that is printed and counted.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// pool.execute(move || sender.send("done").unwrap())?;
+    /// assert_eq!(receiver.recv()?, "done");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn execute<F>(&self, task: F) -> Result<(), Rejected<F>>
+    where
+        F: FnOnce() + Send + 'static,
+    {
+        self.engine.execute(task, Entry::Plain)
+    }
+
+    /// Runs `task`, and returns a handle to its result.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// assert_eq!(pool.submit(|| 6 * 7)?.join()?, 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn submit<F, T>(&self, task: F) -> Result<Handle<T>, Rejected<F>>
+    where
+        F: FnOnce() -> T + Send + 'static,
+        T: Send + 'static,
+    {
+        self.engine.submit(task, Entry::Plain)
+    }
+
+    /// Waits, without blocking the thread, until there is room for one task, and holds that room.
+    ///
+    /// Callers are served in the order in which they began to wait. It fails only after shutdown.
+    ///
+    /// ```
+    /// # use tine::executor::{Queue, ThreadPoolExecutor};
+    /// let pool = ThreadPoolExecutor::builder().queue(Queue::Bounded(4)).build()?;
+    /// # let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+    /// # runtime.block_on(async {
+    /// for line in 0..100 {
+    ///     pool.reserve().await?.execute(move || println!("{line}"))?;
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # })?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reserve(&self) -> Reserve<'_> {
+        Reserve::new(&self.engine)
+    }
+
+    /// Starts the core threads that are not running yet. Returns how many it started.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::fixed(3);
+    /// assert_eq!(pool.prestart_core_threads().unwrap(), 3);
+    /// ```
+    pub fn prestart_core_threads(&self) -> io::Result<usize> {
+        self.engine.prestart()
+    }
+
+    /// Changes both sizes at once, or neither if [`Builder::build`] would refuse them.
+    ///
+    /// A larger core starts threads for the tasks that are queued. Threads above the new maximum
+    /// end as they finish their tasks, and those above the new core size after the keep-alive.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::fixed(2);
+    /// pool.resize(8, 8).unwrap();
+    /// assert!(pool.resize(8, 4).is_err());
+    /// ```
+    pub fn resize(&self, core: usize, max: usize) -> Result<(), BuildError> {
+        self.engine.resize(core, max)
+    }
+
+    /// The core size.
+    ///
+    /// ```
+    /// assert_eq!(tine::executor::ThreadPoolExecutor::cached().core_threads(), 0);
+    /// ```
+    pub fn core_threads(&self) -> usize {
+        self.engine.limits().core
+    }
+
+    /// The most threads that the pool may have.
+    ///
+    /// ```
+    /// assert_eq!(tine::executor::ThreadPoolExecutor::single().max_threads(), 1);
+    /// ```
+    pub fn max_threads(&self) -> usize {
+        self.engine.limits().max
+    }
+}
+
+lifecycle!(ThreadPoolExecutor);

@@ -1,0 +1,116 @@
+//! How a running task learns that it is no longer wanted.
+
+use super::{TaskRef, current};
+use crate::sync::atomic::AtomicBool;
+use crate::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::Arc;
+use std::{error, fmt};
+
+/// Tells a running task whether it has been cancelled. Clone it to share it with other threads.
+///
+/// Nothing interrupts a task: it stops when it looks at its token and chooses to. Once the token
+/// has said so, the handle gives [`JoinError::Cancelled`](super::JoinError::Cancelled) whatever the
+/// task returns, so a partial result is never taken for a whole one.
+#[derive(Clone)]
+pub struct CancelToken {
+    task: Option<TaskRef>,
+    stop: Option<StopFlag>,
+}
+
+impl CancelToken {
+    /// The token of the task that this thread is running. Outside a task it is never cancelled.
+    ///
+    /// ```
+    /// # use tine::task::CancelToken;
+    /// assert!(!CancelToken::current().is_cancelled());
+    /// ```
+    pub fn current() -> Self {
+        current::with(|running| CancelToken {
+            task: running.and_then(|running| running.task.cloned()),
+            stop: running.and_then(|running| running.stop.cloned()),
+        })
+    }
+
+    /// Whether the task should stop.
+    ///
+    /// ```
+    /// # use tine::{executor::ThreadPoolExecutor, task::CancelToken};
+    /// let pool = ThreadPoolExecutor::single();
+    /// pool.execute(|| {
+    ///     let token = CancelToken::current();
+    ///     while !token.is_cancelled() {
+    ///         std::thread::yield_now();
+    ///     }
+    /// })?;
+    /// pool.shutdown_now();
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn is_cancelled(&self) -> bool {
+        let state = self.task.as_ref().map(|task| task.0.state());
+        if state.is_some_and(|state| state.is_cancelled()) {
+            return true;
+        }
+        let stopped = self.stop.as_ref().is_some_and(StopFlag::is_raised);
+        if stopped && let Some(state) = state {
+            // Only a task that has heard of the stop can have cut its work short.
+            state.cancel();
+        }
+        stopped
+    }
+
+    /// [`is_cancelled`](Self::is_cancelled) for use with `?`.
+    ///
+    /// ```
+    /// # use tine::{executor::ThreadPoolExecutor, task::CancelToken};
+    /// let pool = ThreadPoolExecutor::single();
+    /// let endless = pool.submit(|| {
+    ///     let token = CancelToken::current();
+    ///     (0..u64::MAX).try_for_each(|_| token.check())
+    /// })?;
+    /// endless.cancel();
+    /// assert!(endless.join().unwrap_err().is_cancelled());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() {
+            Err(Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl fmt::Debug for CancelToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CancelToken").finish_non_exhaustive()
+    }
+}
+
+/// The error of [`CancelToken::check`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the task was cancelled")
+    }
+}
+
+impl error::Error for Cancelled {}
+
+/// Cancels the tokens of many tasks at once, with no list of those tasks.
+#[derive(Clone, Default)]
+pub(crate) struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    pub(crate) fn raise(&self) {
+        // Release: pairs with `is_raised`.
+        self.0.store(true, Release);
+    }
+
+    fn is_raised(&self) -> bool {
+        // Acquire: pairs with `raise`.
+        self.0.load(Acquire)
+    }
+}

@@ -1,0 +1,130 @@
+//! Waiting: a short spin, then sleep.
+
+use crate::sync::{Condvar, Mutex, MutexGuard, hint, lock, thread};
+use std::sync::{Arc, PoisonError};
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::{Duration, Instant};
+
+/// When to stop waiting. One that never comes reads no clock.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub(crate) const NEVER: Deadline = Deadline(None);
+
+    /// A timeout too long for the clock means never.
+    pub(crate) fn after(timeout: Duration) -> Self {
+        if timeout == Duration::MAX {
+            return Deadline::NEVER;
+        }
+        Deadline(Instant::now().checked_add(timeout))
+    }
+
+    pub(crate) fn is_never(self) -> bool {
+        self.0.is_none()
+    }
+
+    pub(crate) fn has_passed(self) -> bool {
+        self.0.is_some_and(|end| end <= Instant::now())
+    }
+
+    pub(crate) fn min(self, other: Self) -> Self {
+        Deadline(self.0.into_iter().chain(other.0).min())
+    }
+
+    /// Sleeps until `done` holds or the deadline passes.
+    pub(crate) fn wait<'a, T>(
+        self,
+        changed: &Condvar,
+        mut guard: MutexGuard<'a, T>,
+        done: impl Fn(&T) -> bool,
+    ) -> MutexGuard<'a, T> {
+        while !done(&guard) && !self.has_passed() {
+            guard = match self.0 {
+                None => changed.wait(guard).unwrap_or_else(PoisonError::into_inner),
+                Some(end) => {
+                    let left = end.saturating_duration_since(Instant::now());
+                    let woken = changed.wait_timeout(guard, left);
+                    woken.unwrap_or_else(PoisonError::into_inner).0
+                }
+            };
+        }
+        guard
+    }
+}
+
+/// A bounded wait for something that is probably microseconds away, which is less than it costs to
+/// sleep and be woken.
+#[derive(Default)]
+pub(crate) struct Spin {
+    round: u32,
+}
+
+impl Spin {
+    /// Rounds that keep the core, each twice as long as the last: about a microsecond in all.
+    const BUSY_ROUNDS: u32 = 4;
+    const FIRST_PAUSES: u32 = 4;
+    /// The other rounds offer the core to the thread being waited for: tens of microseconds.
+    const ROUNDS: u32 = if cfg!(tine_loom) { 0 } else { 48 };
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.round == Self::ROUNDS
+    }
+
+    /// Waits a little. Returns false, at once, when it is time to sleep instead.
+    pub(crate) fn pause(&mut self) -> bool {
+        if self.is_spent() {
+            return false;
+        }
+        if self.round < Self::BUSY_ROUNDS {
+            (0..Self::FIRST_PAUSES << self.round).for_each(|_| hint::spin_loop());
+        } else {
+            thread::yield_now();
+        }
+        self.round += 1;
+        true
+    }
+}
+
+/// Wakes one thread. Unlike `thread::park`, it shares nothing with the user's code on that thread.
+#[derive(Default)]
+pub(crate) struct Signal {
+    raised: Mutex<bool>,
+    changed: Condvar,
+}
+
+impl Signal {
+    pub(crate) fn raise(&self) {
+        *lock(&self.raised) = true;
+        self.changed.notify_one();
+    }
+
+    /// Returns whether the signal came before the deadline, and lowers it.
+    pub(crate) fn wait(&self, deadline: Deadline) -> bool {
+        let mut raised = deadline.wait(&self.changed, lock(&self.raised), |raised| *raised);
+        std::mem::take(&mut raised)
+    }
+}
+
+impl Wake for Signal {
+    fn wake(self: Arc<Self>) {
+        self.raise();
+    }
+}
+
+/// Sleeps between calls of `poll` until it is ready, or gives up at the deadline.
+pub(crate) fn block_on<R>(
+    deadline: Deadline,
+    mut poll: impl FnMut(&mut Context<'_>) -> Poll<R>,
+) -> Option<R> {
+    let signal = Arc::new(Signal::default());
+    let waker = Waker::from(signal.clone());
+    loop {
+        if let Poll::Ready(value) = poll(&mut Context::from_waker(&waker)) {
+            return Some(value);
+        }
+        if !signal.wait(deadline) {
+            return None;
+        }
+    }
+}
