@@ -22,10 +22,6 @@ impl Hooks {
         }
     }
 
-    pub(super) fn wants_time(&self) -> bool {
-        self.after_task.is_some()
-    }
-
     pub(super) fn after_task(&self, outcome: Outcome<'_>, time: Duration) {
         if let Some(hook) = &self.after_task {
             discard(catch(|| hook(outcome, time)));

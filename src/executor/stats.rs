@@ -52,27 +52,26 @@ pub struct TaskTimes {
 /// One run, ready to be counted.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Record {
-    ending: Ending,
-    time: Option<Duration>,
+    pub(super) ending: Ending,
+    pub(super) time: Option<Duration>,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Ending {
+pub(super) enum Ending {
     #[default]
     Completed,
     Panicked,
     Cancelled,
 }
 
-impl Record {
+impl Ending {
     #[inline]
-    pub(super) fn new(outcome: Outcome<'_>, time: Option<Duration>) -> Self {
-        let ending = match outcome {
+    pub(super) fn of(outcome: Outcome<'_>) -> Self {
+        match outcome {
             Outcome::Completed => Ending::Completed,
             Outcome::Panicked(_) => Ending::Panicked,
             Outcome::Cancelled => Ending::Cancelled,
-        };
-        Record { ending, time }
+        }
     }
 }
 

@@ -115,8 +115,7 @@ impl Engine {
             return false;
         }
         intake.credit -= 1;
-        intake.accepted += 1;
-        intake.arrivals.push_back(offer());
+        intake.push(offer);
         let sleeper = intake.crew.ensure_searcher();
         self.set_bell(true);
         drop(intake);
@@ -170,7 +169,7 @@ impl Engine {
             }
             Err(_) if !books.is_open() => books.refuse(RejectReason::Shutdown),
             Err(_) if books.intake.crew.live > 0 && books.queue_room() > books.intake.reserved => {
-                books.queue(offer);
+                books.intake.push(offer);
                 Ok(())
             }
             Err(failure) => books.refuse(RejectReason::ThreadStart(failure.take())),
@@ -186,7 +185,7 @@ impl Books<'_> {
         }
         match verdict {
             Verdict::Queue => {
-                self.queue(offer);
+                self.intake.push(offer);
                 Sequel::Return(Ok(()))
             }
             Verdict::Start => Sequel::Start(self.begin_start()),
@@ -229,7 +228,7 @@ impl Books<'_> {
             Rejection::Discard => Sequel::Discard(self.accept(offer), DiscardReason::Saturated),
             Rejection::DiscardOldest => match self.take_backlog(1).pop().and_then(Job::claim) {
                 Some(oldest) => {
-                    self.queue(offer);
+                    self.intake.push(offer);
                     Sequel::Discard(oldest, DiscardReason::Displaced)
                 }
                 // Permits hold the whole queue.
@@ -240,11 +239,6 @@ impl Books<'_> {
                 Sequel::HandOver(self.hand_back(offer()), &**handler)
             }
         }
-    }
-
-    fn queue(&mut self, offer: Offer<'_>) {
-        self.intake.accepted += 1;
-        self.intake.arrivals.push_back(offer());
     }
 
     /// Accepts a task that bypasses the queue.

@@ -26,7 +26,7 @@ pub(super) enum Phase {
 /// The submitters' side.
 pub(super) struct Intake {
     /// The newer part of the queue.
-    pub(super) arrivals: VecDeque<Job>,
+    pub(super) arrivals: Vec<Job>,
     /// How many more tasks may be queued without a look at the rules.
     pub(super) credit: usize,
     pub(super) accepted: u64,
@@ -44,7 +44,7 @@ pub(super) struct Intake {
 impl Intake {
     pub(super) fn new(limits: Limits, clock: Option<Clock>) -> Self {
         Intake {
-            arrivals: VecDeque::new(),
+            arrivals: Vec::new(),
             credit: 0,
             accepted: 0,
             crew: Crew::default(),
@@ -67,6 +67,8 @@ pub(super) struct Outlet {
     pub(super) stale: usize,
     /// Taking a task has consequences now, so workers must go through `update`.
     pub(super) detour: bool,
+    /// The last batch was small, so the workers are hard on the heels of a submitter.
+    pub(super) trickling: bool,
     pub(super) tally: Tally,
 }
 

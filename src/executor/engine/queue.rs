@@ -3,16 +3,39 @@
 //! A queued task is claimed only under the outlet's lock, which keeps the count of stale tickets
 //! exact.
 
-use super::books::{Books, Outlet};
+use super::books::{Books, Intake, Outlet};
 use super::job::{Job, Work};
 use crate::task::{Claimed, TaskRef};
 use std::collections::VecDeque;
-use std::mem;
+use std::iter;
+use std::mem::{self, MaybeUninit};
 
 /// Stale tickets that may stay in a short queue. In a long one, they may equal the live tasks.
 const STALE_ALLOWANCE: usize = 32;
 /// The most that an empty buffer keeps once the workers rest: half a mebibyte.
 const RESTING_CAPACITY: usize = 1 << 14;
+/// Below this, the cost of meeting the other side is a large part of a short task's.
+const SMALL_BATCH: usize = 256;
+/// How many slots a submitter pulls into its cache at a time.
+const FETCH_AHEAD: usize = 64;
+
+impl Intake {
+    /// Accepts a task into the queue.
+    #[inline]
+    pub(super) fn push(&mut self, job: impl FnOnce() -> Job) {
+        self.accepted += 1;
+        // Unlike `push`, this builds the job in its slot.
+        self.arrivals.extend(iter::once_with(job));
+        if self.arrivals.len() % FETCH_AHEAD == 2 {
+            // A worker's cache holds the next slots, and every unlock would wait for one of them.
+            // Written together, they are fetched together. A lone task is spared this.
+            let ahead = self.arrivals.spare_capacity_mut().iter_mut();
+            ahead
+                .take(FETCH_AHEAD)
+                .for_each(|slot| *slot = MaybeUninit::zeroed());
+        }
+    }
+}
 
 impl Outlet {
     #[inline]
@@ -33,7 +56,11 @@ impl Books<'_> {
 
     pub(super) fn pop(&mut self) -> Option<Work> {
         self.outlet.pop().or_else(|| {
-            mem::swap(&mut self.outlet.ready, &mut self.intake.arrivals);
+            let emptied = Vec::from(mem::take(&mut self.outlet.ready));
+            self.outlet.ready = mem::replace(&mut self.intake.arrivals, emptied).into();
+            let batch = self.outlet.ready.len();
+            let small = SMALL_BATCH.min(self.intake.limits.capacity / 2);
+            self.outlet.trickling = (2..small).contains(&batch);
             self.outlet.pop()
         })
     }
@@ -64,8 +91,8 @@ impl Books<'_> {
         }
         let spoken_for = self.takers();
         let Outlet { ready, stale, .. } = &mut *self.outlet;
-        ready.append(&mut self.intake.arrivals);
-        let popped = std::iter::from_fn(|| ready.pop_front()).filter(|job| {
+        ready.extend(self.intake.arrivals.drain(..));
+        let popped = iter::from_fn(|| ready.pop_front()).filter(|job| {
             *stale -= usize::from(job.is_stale());
             !job.is_stale()
         });
@@ -77,13 +104,10 @@ impl Books<'_> {
     }
 
     /// Takes the buffers that a burst has left too large, to be freed outside the locks.
-    pub(super) fn shed_buffers(&mut self) -> [VecDeque<Job>; 2] {
-        [&mut self.outlet.ready, &mut self.intake.arrivals].map(|buffer| {
-            if buffer.is_empty() && buffer.capacity() > RESTING_CAPACITY {
-                mem::take(buffer)
-            } else {
-                VecDeque::new()
-            }
-        })
+    pub(super) fn shed_buffers(&mut self) -> Option<(VecDeque<Job>, Vec<Job>)> {
+        let (ready, arrivals) = (&mut self.outlet.ready, &mut self.intake.arrivals);
+        let is_empty = ready.is_empty() && arrivals.is_empty();
+        let is_large = ready.capacity().max(arrivals.capacity()) > RESTING_CAPACITY;
+        (is_empty && is_large).then(|| (mem::take(ready), mem::take(arrivals)))
     }
 }

@@ -2,27 +2,48 @@
 
 use super::job::Work;
 use super::{Engine, lock_briefly};
-use crate::executor::stats::Record;
+use crate::executor::stats::{Ending, Record};
 use crate::task::{DiscardReason, Help, Outcome, Owner, Ran, TaskRef, Unpublished, run_untracked};
 use crate::unwind::discard;
 use std::time::Instant;
 
 impl Engine {
     /// The caller counts the record, and then publishes the result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&self, work: Work) -> (Record, Option<Unpublished>) {
+        if self.is_watched() {
+            return self.run_watched(work);
+        }
+        let mut ending = Ending::Completed;
+        let unpublished = self.run_observed(work, |outcome| ending = Ending::of(outcome));
+        (Record { ending, time: None }, unpublished)
+    }
+
+    #[inline]
+    fn is_watched(&self) -> bool {
         let hooks = &self.settings.hooks;
+        self.settings.time_tasks || hooks.before_task.is_some() || hooks.after_task.is_some()
+    }
+
+    #[inline(never)]
+    fn run_watched(&self, work: Work) -> (Record, Option<Unpublished>) {
+        let (hooks, time_tasks) = (&self.settings.hooks, self.settings.time_tasks);
         hooks.before_task();
-        let start = (self.settings.time_tasks || hooks.wants_time()).then(Instant::now);
+        let start = (time_tasks || hooks.after_task.is_some()).then(Instant::now);
         let mut record = Record::default();
-        let observe = |outcome: Outcome<'_>| {
-            let time = start.map(|start| start.elapsed());
-            record = Record::new(outcome, time.filter(|_| self.settings.time_tasks));
-            if let Some(time) = time {
+        let unpublished = self.run_observed(work, |outcome| {
+            record.ending = Ending::of(outcome);
+            if let Some(time) = start.map(|start| start.elapsed()) {
+                record.time = time_tasks.then_some(time);
                 hooks.after_task(outcome, time);
             }
-        };
-        let unpublished = match work {
+        });
+        (record, unpublished)
+    }
+
+    #[inline(always)]
+    fn run_observed(&self, work: Work, observe: impl FnMut(Outcome<'_>)) -> Option<Unpublished> {
+        match work {
             Work::Bare(thunk) => {
                 run_untracked(|| thunk.call(), Some(&self.stop), observe);
                 None
@@ -31,8 +52,7 @@ impl Engine {
                 Ran::Ended(unpublished) => Some(unpublished),
                 Ran::Again(claimed, due) => self.repeat(claimed, due),
             },
-        };
-        (record, unpublished)
+        }
     }
 
     /// Runs a task on a thread that is in the middle of something else.

@@ -4,12 +4,14 @@
 
 use std::mem::{ManuallyDrop, MaybeUninit};
 
-type Storage = MaybeUninit<[usize; 3]>;
+type Word = MaybeUninit<usize>;
+type Storage = [Word; 3];
 
 pub(in crate::executor) struct Thunk {
     /// Holds a `Send + 'static` closure, of the type that `consume` was made for.
     storage: Storage,
-    consume: unsafe fn(*const Storage, Action),
+    /// Takes the words one by one, so that they travel in registers.
+    consume: unsafe fn(Word, Word, Word, Action),
 }
 
 enum Action {
@@ -26,7 +28,7 @@ impl Thunk {
     #[inline]
     pub(super) fn new<F: FnOnce() + Send + 'static>(closure: F) -> Self {
         assert!(Self::fits::<F>());
-        let mut storage = Storage::uninit();
+        let mut storage: Storage = [Word::uninit(); 3];
         // SAFETY: the storage is large enough and aligned for an `F`, as just checked.
         unsafe { storage.as_mut_ptr().cast::<F>().write(closure) };
         Thunk {
@@ -38,24 +40,28 @@ impl Thunk {
     #[inline]
     pub(super) fn call(self) {
         let this = ManuallyDrop::new(self);
+        let [a, b, c] = this.storage;
         // SAFETY: `new` stored the closure, and `ManuallyDrop` rules out a second use.
-        unsafe { (this.consume)(&this.storage, Action::Call) }
+        unsafe { (this.consume)(a, b, c, Action::Call) }
     }
 }
 
 impl Drop for Thunk {
+    #[inline]
     fn drop(&mut self) {
+        let [a, b, c] = self.storage;
         // SAFETY: `new` stored the closure, and `call` has not run, or there would be no drop.
-        unsafe { (self.consume)(&self.storage, Action::Drop) }
+        unsafe { (self.consume)(a, b, c, Action::Drop) }
     }
 }
 
 /// # Safety
 ///
-/// `storage` holds an `F`, which nothing uses afterwards.
-unsafe fn consume<F: FnOnce()>(storage: *const Storage, action: Action) {
+/// The words are a `Storage` that holds an `F`, which nothing uses afterwards.
+unsafe fn consume<F: FnOnce()>(a: Word, b: Word, c: Word, action: Action) {
+    let storage: Storage = [a, b, c];
     // SAFETY: the caller's promise.
-    let closure = unsafe { storage.cast::<F>().read() };
+    let closure = unsafe { storage.as_ptr().cast::<F>().read() };
     match action {
         Action::Call => closure(),
         Action::Drop => drop(closure),

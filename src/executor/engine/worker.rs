@@ -5,6 +5,7 @@ use super::job::Work;
 use super::{Engine, lock_briefly};
 use crate::executor::stats::Record;
 use crate::sync::atomic::Ordering::Relaxed;
+use crate::sync::hint;
 use crate::sync::thread::JoinHandle;
 use crate::task::wait::{Deadline, Signal, Spin};
 use crate::unwind::discard;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 
 /// More searchers than this would only fight over the locks, so the rest sleep at once.
 const MOST_SPINNERS: usize = 2;
+/// About half a microsecond, in which a submitter can add to a small batch undisturbed.
+const BATCHING_PAUSES: u32 = if cfg!(tine_loom) { 0 } else { 32 };
 
 crate::sync::per_thread! {
     /// The number of the engine that this thread belongs to, or zero.
@@ -37,11 +40,7 @@ impl Engine {
         let signal = Arc::new(Signal::default());
         let mut next = first.or_else(|| self.idle(&signal, false));
         while let Some(work) = next {
-            let (record, unpublished) = self.run(work);
-            // First, so that whoever sees the result also sees this worker as free.
-            let turn = self.turn_after(record);
-            drop(unpublished);
-            next = match turn {
+            next = match self.run_while_busy(work) {
                 Turn::Run(work) => Some(work),
                 Turn::Search { may_spin } => self.idle(&signal, may_spin),
                 Turn::Sleep(_) | Turn::Leave => None,
@@ -54,17 +53,30 @@ impl Engine {
         discard(previous.map(JoinHandle::join));
     }
 
-    #[inline]
-    fn turn_after(&self, record: Record) -> Turn {
-        let mut outlet = lock_briefly(&self.outlet);
-        if !outlet.detour
-            && let Some(work) = outlet.pop()
-        {
+    /// Runs tasks for as long as the outlet alone can supply them.
+    ///
+    /// Each result is published only once the next turn is taken, so whoever sees the result also
+    /// sees this worker as free.
+    #[inline(never)]
+    fn run_while_busy(&self, mut work: Work) -> Turn {
+        let (record, _publish_last, trickling) = loop {
+            let (record, unpublished) = self.run(work);
+            let mut outlet = lock_briefly(&self.outlet);
+            if outlet.detour {
+                break (record, unpublished, false);
+            }
+            let Some(next) = outlet.pop() else {
+                break (record, unpublished, outlet.trickling);
+            };
             outlet.tally.add(record);
-            return Turn::Run(work);
+            drop(outlet);
+            drop(unpublished);
+            work = next;
+        };
+        if trickling {
+            (0..BATCHING_PAUSES).for_each(|_| hint::spin_loop());
         }
-        drop(outlet);
-        self.update(|books| {
+        self.update(move |books| {
             books.outlet.tally.add(record);
             books.find_turn().unwrap_or_else(|| books.search())
         })
@@ -85,10 +97,7 @@ impl Engine {
                 match books.find_turn() {
                     Some(turn) => (turn, None),
                     None if may_spin && !spin.is_spent() => (books.search(), None),
-                    None => (
-                        self.rest(books, signal, &mut expiry),
-                        Some(books.shed_buffers()),
-                    ),
+                    None => (self.rest(books, signal, &mut expiry), books.shed_buffers()),
                 }
             });
             drop(spare_buffers);
@@ -127,8 +136,8 @@ impl Engine {
     }
 }
 
-/// Each of these is for a worker that is counted as neither searching nor asleep.
 impl Books<'_> {
+    /// For a worker that is counted as neither searching nor asleep, as are `search` and `leave`.
     fn find_turn(&mut self) -> Option<Turn> {
         if self.surplus() > 0 {
             return Some(self.leave());
@@ -152,9 +161,7 @@ impl Books<'_> {
         self.intake.crew.leaving += 1;
         Turn::Leave
     }
-}
 
-impl Books<'_> {
     fn wake_up(&mut self, signal: &Arc<Signal>) {
         self.intake.crew.wake_up(signal);
         if let Some(timers) = &mut self.intake.timers {
