@@ -3,7 +3,6 @@
 use super::books::Books;
 use super::job::Work;
 use super::{Engine, lock_briefly};
-use crate::executor::stats::Record;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::hint;
 use crate::sync::thread::JoinHandle;

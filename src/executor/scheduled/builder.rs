@@ -51,8 +51,8 @@ impl ScheduledBuilder {
     pub fn build(self) -> Result<ScheduledExecutor, BuildError> {
         let threads = self.threads.unwrap_or(1);
         let limits = Limits::new(threads, threads, Queue::Unbounded, Growth::QueueFirst)?;
-        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
-            // Reading the clock would panic there, before a thread had the chance to fail.
+        if !crate::platform::HAS_CLOCK {
+            // Reading the clock would panic, before a thread had the chance to fail.
             return Err(BuildError::ThreadStart(io::ErrorKind::Unsupported.into()));
         }
         let system = || Clock::System(Instant::now());
