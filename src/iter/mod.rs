@@ -18,6 +18,7 @@ mod convert;
 mod ext;
 mod extremes;
 mod fallible;
+pub(crate) mod generators;
 mod indexed;
 mod parallel;
 pub mod plumbing;
@@ -52,6 +53,14 @@ pub use convert::{
 };
 pub use either::Either;
 pub use ext::*;
+pub use generators::bridge::{IterBridge, ParallelBridge};
+pub use generators::repeat::{Repeat, RepeatN, repeat, repeat_n};
+pub use generators::single::{Empty, Once, empty, once};
+pub use generators::split::{Split, split};
+pub use generators::tree::{
+    WalkTree, WalkTreePostfix, WalkTreePrefix, walk_tree, walk_tree_postfix, walk_tree_prefix,
+};
+pub use generators::tuple::MultiZip;
 pub use indexed::IndexedParallelIterator;
 pub use parallel::ParallelIterator;
 

@@ -4,6 +4,7 @@ use super::plumbing::{Cutting, Producer};
 use std::iter;
 
 /// `count` copies of a value. The last is the value itself, and an empty part holds none.
+#[derive(Clone, Debug)]
 pub(crate) struct Repeated<T> {
     value: Option<T>,
     count: usize,
@@ -16,6 +17,11 @@ impl<T> Repeated<T> {
             value: (count > 0).then_some(value),
             count,
         }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.count
     }
 }
 

@@ -1,12 +1,16 @@
 //! Parallel iterators over std's types, and the ways to collect into them. The crate root exports
 //! each module under the name of its counterpart in std.
 
+pub mod array;
 mod bounds;
 mod drain;
 mod integer;
+pub mod option;
+mod optional;
 mod owned;
 pub mod range;
 pub mod range_inclusive;
+pub mod result;
 pub mod slice;
 mod span;
 pub mod vec;

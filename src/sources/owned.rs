@@ -18,6 +18,17 @@ impl<'a, T> Owned<'a, T> {
         Owned(vector.spare_capacity_mut()[..len].iter_mut())
     }
 
+    /// Moves the items of `array` to `buffer`, and takes them.
+    #[inline]
+    pub(super) fn of_array<const N: usize>(
+        array: [T; N],
+        buffer: &'a mut MaybeUninit<[T; N]>,
+    ) -> Self {
+        buffer.write(array);
+        let slots: &mut [MaybeUninit<T>] = buffer.as_mut();
+        Owned(slots.iter_mut())
+    }
+
     #[inline]
     fn take_slots(&mut self) -> &'a mut [MaybeUninit<T>] {
         mem::take(&mut self.0).into_slice()

@@ -28,10 +28,12 @@ where
     C: Consumer<S>,
 {
     let unseen = items.len().saturating_sub(R::LOOKS_AHEAD);
-    bridge_source(unseen, Pieces::new(items, unseen, &rule), consumer)
+    let positions = unseen.saturating_add(1);
+    bridge_source(positions, Pieces::new(items, unseen, &rule), consumer)
 }
 
-/// Whole pieces. They stand for `lent + unseen` of the splitter's positions.
+/// Whole pieces. They stand for `lent + unseen + 1` of the splitter's positions: the last piece
+/// ends at a position of its own.
 struct Pieces<'a, S, R> {
     /// `None` when there are no pieces, which differs from one empty piece.
     items: Option<S>,
@@ -63,7 +65,7 @@ impl<'a, S: View, R: Rule<S::Element>> Pieces<'a, S, R> {
         let end = start + offset;
         let (taken, rest) = items.cut(end + 1);
         *self = Pieces::new(rest, self.unseen - (end + 1), self.rule);
-        self.lent = offset + 1;
+        self.lent = offset;
         Some(if R::DROPS_END {
             taken.cut(end).0
         } else {
@@ -79,11 +81,11 @@ impl<S: View, R: Rule<S::Element>> Source for Pieces<'_, S, R> {
     fn cut_at(mut self, position: usize) -> (Self, Self) {
         let lent = self.lent.min(position);
         self.lent -= lent;
-        let unseen = position - lent;
+        let last = (position - lent).checked_sub(1);
         let left = Pieces {
-            items: (unseen > 0).then(|| self.take_through(unseen)).flatten(),
+            items: last.and_then(|last| self.take_through(last)),
             lent,
-            unseen,
+            unseen: last.unwrap_or(0),
             rule: self.rule,
         };
         (left, self)

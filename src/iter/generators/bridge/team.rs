@@ -1,0 +1,123 @@
+//! The threads that work on a bridged iterator.
+//!
+//! Each *member* has one folder and stays to the end. A spawned *candidate* watches, and becomes a
+//! member with its first item. It never waits for the lock, as it may be running inside the very
+//! `next()` that holds it. It leaves a vacancy instead, which the next member to get an item fills
+//! with a new candidate. So while the team can grow, a slow item always finds somebody watching.
+
+use super::gate::{End, Gate};
+use crate::iter::plumbing::{Folder, Reducer, UnindexedConsumer};
+use crate::pool::{self, Scope};
+use std::iter;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+struct Team<I, C, R> {
+    gate: Gate<I>,
+    /// How many candidates to spawn. Relaxed, like `places`: both decide only who works.
+    vacancies: AtomicUsize,
+    /// How many more members there may be. Items that yield could otherwise nest them without end.
+    places: AtomicUsize,
+    ledger: Mutex<Ledger<C, R>>,
+}
+
+struct Ledger<C, R> {
+    consumer: C,
+    /// The results of all members but the first, in the order in which their consumers were split off.
+    results: Vec<Option<R>>,
+}
+
+/// Whatever makes one member stop, a panic included, makes all of them stop.
+struct EndOnDrop<'a>(&'a End);
+
+impl Drop for EndOnDrop<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.declare();
+    }
+}
+
+pub(super) fn run<I, C>(source: I, consumer: C, threads: usize) -> C::Result
+where
+    I: Iterator<Item: Send> + Send,
+    C: UnindexedConsumer<I::Item>,
+{
+    let first = consumer.split_off_left();
+    let team = Team {
+        gate: Gate::new(source),
+        vacancies: AtomicUsize::new(usize::from(threads > 1)),
+        places: AtomicUsize::new(threads - 1),
+        ledger: Mutex::new(Ledger {
+            consumer,
+            results: Vec::new(),
+        }),
+    };
+    let first = pool::scope(|scope| team.work(scope, first, None));
+    let mut ledger = team.ledger();
+    let Ledger { consumer, results } = &mut *ledger;
+    let merge = |earlier, later| consumer.to_reducer().reduce(earlier, later);
+    results.drain(..).flatten().fold(first, merge)
+}
+
+impl<I, C> Team<I, C, C::Result>
+where
+    I: Iterator<Item: Send> + Send,
+    C: UnindexedConsumer<I::Item>,
+{
+    fn ledger(&self) -> MutexGuard<'_, Ledger<C, C::Result>> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A member's whole run.
+    fn work<'s>(&'s self, scope: &Scope<'s>, consumer: C, first: Option<I::Item>) -> C::Result {
+        let end = EndOnDrop(&self.gate.end);
+        let mut collisions = 0;
+        let pulled = iter::from_fn(|| {
+            let item = self.gate.pull(&mut collisions)?;
+            if self.vacancies.load(Relaxed) > 0 {
+                self.recruit(scope);
+            }
+            Some(item)
+        });
+        let folder = (consumer.into_folder()).consume_iter(first.into_iter().chain(pulled));
+        drop(end);
+        folder.complete()
+    }
+
+    #[cold]
+    fn recruit<'s>(&'s self, scope: &Scope<'s>) {
+        for _ in 0..self.vacancies.swap(0, Relaxed) {
+            scope.spawn(|scope| self.apply(scope));
+        }
+    }
+
+    /// A candidate's whole run.
+    fn apply<'s>(&'s self, scope: &Scope<'s>) {
+        let take_place = |places: usize| places.checked_sub(1);
+        if self.gate.end.reached.is_set() {
+            return;
+        }
+        self.gate.watch();
+        if (self.places.fetch_update(Relaxed, Relaxed, take_place)).is_err() {
+            return;
+        }
+        // Before the attempt, so that whoever foils it sees the vacancy.
+        self.vacancies.fetch_add(1, Relaxed);
+        let Some(item) = self.gate.try_pull() else {
+            self.places.fetch_add(1, Relaxed);
+            return;
+        };
+        let _end = EndOnDrop(&self.gate.end);
+        // Two candidates for each member, so that a large pool fills in a few rounds.
+        self.vacancies.fetch_add(1, Relaxed);
+        self.recruit(scope);
+        let (consumer, slot) = {
+            let mut ledger = self.ledger();
+            ledger.results.push(None);
+            (ledger.consumer.split_off_left(), ledger.results.len() - 1)
+        };
+        let result = self.work(scope, consumer, Some(item));
+        self.ledger().results[slot] = Some(result);
+    }
+}

@@ -1,0 +1,182 @@
+//! Sharing a tree walk among threads.
+//!
+//! A tree has no length, and a cut says little about the size of its sides. So a thread makes a few
+//! cuts in advance, and then another whenever all that it has offered is gone, even amid a subtree.
+
+use super::frontier::Frontier;
+use super::halt::{Halt, SetOnDrop};
+use crate::iter::plumbing::{Folder, UnindexedConsumer, merge};
+use crate::pool::{self, Here};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{iter, mem};
+
+/// Each cut that is nested deeper than this waits for twice as many steps as the one around it.
+/// That bounds the stack, whatever the tree's shape.
+const FREE_NESTING: usize = 96;
+
+/// The most steps between two offers that nobody takes.
+const LONGEST_PAUSE: usize = 256;
+
+struct Tree<B, const PARENT_FIRST: bool> {
+    children_of: B,
+    panicked: Halt,
+}
+
+/// When a part of the walk is cut.
+#[derive(Clone, Copy)]
+struct Demand<'a> {
+    /// How many more cuts to make in advance.
+    advance: usize,
+    /// Whether this thread's newest offer, and so every older one, has been taken. Relaxed: a hint.
+    taken: &'a AtomicBool,
+    nesting: usize,
+}
+
+impl Demand<'_> {
+    fn fresh(here: &Here<'_>, nesting: usize) -> Self {
+        static ALWAYS: AtomicBool = AtomicBool::new(true);
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        let (advance, taken) = match here.pool.size() {
+            1 => (0, &NEVER),
+            _ => (here.pool.reserve(), &ALWAYS),
+        };
+        Demand {
+            advance,
+            taken,
+            nesting,
+        }
+    }
+
+    #[inline]
+    fn wants_cut(&self) -> bool {
+        self.advance > 0 || self.taken.load(Relaxed)
+    }
+
+    fn shortest_pause(&self) -> usize {
+        let excess = self.nesting.saturating_sub(FREE_NESTING);
+        2_usize.saturating_pow(excess as u32) - 1
+    }
+}
+
+pub(super) fn walk<S, B, I, C, const PARENT_FIRST: bool>(
+    root: S,
+    children_of: B,
+    consumer: C,
+) -> C::Result
+where
+    S: Send,
+    B: Fn(&S) -> I + Sync,
+    I: IntoIterator<Item = S>,
+    C: UnindexedConsumer<S>,
+{
+    let tree = Tree::<B, PARENT_FIRST> {
+        children_of,
+        panicked: Halt::default(),
+    };
+    let (mut whole, mut result) = (Some((Frontier::new(root), consumer)), None);
+    pool::seated(&mut |here| {
+        result = (whole.take()).and_then(|whole| tree.run(here, whole, Demand::fresh(here, 0)));
+    });
+    result.expect("only a panic stops a walk")
+}
+
+impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
+    /// Gives `None` only when a panic is on its way up.
+    fn run<S, I, C>(
+        &self,
+        here: &Here<'_>,
+        (mut frontier, mut consumer): (Frontier<S>, C),
+        mut demand: Demand<'_>,
+    ) -> Option<C::Result>
+    where
+        S: Send,
+        B: Fn(&S) -> I + Sync,
+        I: IntoIterator<Item = S>,
+        C: UnindexedConsumer<S>,
+    {
+        let on_panic = SetOnDrop(&self.panicked);
+        let (mut done, mut pause) = (None, 0);
+        loop {
+            let steps = pause.max(demand.shortest_pause());
+            if steps > 0 || frontier.len() < 2 || !demand.wants_cut() {
+                let mut folder = consumer.split_off_left().into_folder();
+                if !folder.full() {
+                    folder = folder.consume_iter(self.visit(&mut frontier, steps, demand));
+                }
+                let is_over = folder.full() || frontier.len() == 0;
+                self.unless_panicked()?;
+                done = merge(consumer.to_reducer(), done, Some(folder.complete()));
+                if is_over {
+                    break;
+                }
+            }
+            let reducers = (consumer.to_reducer(), consumer.to_reducer());
+            let later = frontier.split_off_later();
+            let mut earlier = Some((frontier, consumer.split_off_left()));
+            let (mut later, mut ours, mut theirs) = (Some((later, consumer)), None, None);
+            if demand.advance == 0 {
+                pause = (2 * pause + 1).min(LONGEST_PAUSE);
+            }
+            demand.advance = demand.advance.saturating_sub(1);
+            let (taken, nesting) = (&AtomicBool::new(false), demand.nesting + 1);
+            let inner = Demand {
+                taken,
+                nesting,
+                ..demand
+            };
+            let own = || ours = earlier.take().and_then(|part| self.run(here, part, inner));
+            pool::offer(here, own, &mut |here| {
+                taken.store(true, Relaxed);
+                let demand = Demand::fresh(here, nesting);
+                theirs = later.take().and_then(|part| self.run(here, part, demand));
+            });
+            self.unless_panicked()?;
+            done = merge(reducers.0, done, ours);
+            match later {
+                Some(kept) => (frontier, consumer) = kept,
+                None => {
+                    done = merge(reducers.1, done, theirs);
+                    break;
+                }
+            }
+            if consumer.full() {
+                break;
+            }
+        }
+        mem::forget(on_panic);
+        done
+    }
+
+    /// After a panic, results are partial, and user code should not see them.
+    fn unless_panicked(&self) -> Option<()> {
+        (!self.panicked.is_set()).then_some(())
+    }
+
+    /// Yields nodes for at least `pause` steps, and then until a cut is both wanted and possible.
+    #[inline]
+    fn visit<S, I>(
+        &self,
+        frontier: &mut Frontier<S>,
+        mut pause: usize,
+        demand: Demand<'_>,
+    ) -> impl Iterator<Item = S>
+    where
+        B: Fn(&S) -> I,
+        I: IntoIterator<Item = S>,
+    {
+        iter::from_fn(move || {
+            while frontier.len() > 0 && !self.panicked.is_set() {
+                let wants_cut = pause == 0 && demand.wants_cut();
+                if wants_cut && frontier.len() >= 2 {
+                    break;
+                }
+                pause = pause.saturating_sub(1);
+                let node = frontier.step::<I, PARENT_FIRST>(&self.children_of, !wants_cut);
+                if node.is_some() {
+                    return node;
+                }
+            }
+            None
+        })
+    }
+}
