@@ -2,6 +2,7 @@
 
 mod executor;
 mod sorts;
+mod sources;
 
 use crate::Case;
 
@@ -9,6 +10,7 @@ use crate::Case;
 pub fn all() -> Vec<Case> {
     let mut cases = Vec::new();
     cases.extend(sorts::cases());
+    cases.extend(sources::cases());
     cases.extend(executor::cases());
     cases
 }

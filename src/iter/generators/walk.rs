@@ -98,12 +98,12 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
         let (mut done, mut pause) = (None, 0);
         loop {
             let steps = pause.max(demand.shortest_pause());
-            if steps > 0 || frontier.len() < 2 || !demand.wants_cut() {
+            if steps > 0 || !frontier.can_split() || !demand.wants_cut() {
                 let mut folder = consumer.split_off_left().into_folder();
                 if !folder.full() {
                     folder = folder.consume_iter(self.visit(&mut frontier, steps, demand));
                 }
-                let is_over = folder.full() || frontier.len() == 0;
+                let is_over = folder.full() || frontier.is_empty();
                 self.unless_panicked()?;
                 done = merge(consumer.to_reducer(), done, Some(folder.complete()));
                 if is_over {
@@ -165,9 +165,9 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
         I: IntoIterator<Item = S>,
     {
         iter::from_fn(move || {
-            while frontier.len() > 0 && !self.panicked.is_set() {
+            while !frontier.is_empty() && !self.panicked.is_set() {
                 let wants_cut = pause == 0 && demand.wants_cut();
-                if wants_cut && frontier.len() >= 2 {
+                if wants_cut && frontier.can_split() {
                     break;
                 }
                 pause = pause.saturating_sub(1);

@@ -1,0 +1,9 @@
+//! Slices, drains, the small sources, tree walks and `par_bridge`, compared with std.
+
+mod bad_input;
+mod bridge;
+mod owned;
+mod slices;
+mod small;
+mod support;
+mod trees;
