@@ -28,6 +28,11 @@ pub(crate) use crossbeam_deque as deque;
 #[cfg(tine_loom)]
 pub(crate) mod deque;
 
+#[cfg(not(tine_loom))]
+pub(crate) use std::thread as parking;
+#[cfg(tine_loom)]
+pub(crate) mod parking;
+
 /// Declares a thread-local that has no destructor, so that it works inside other destructors.
 macro_rules! per_thread {
     ($(#[$doc:meta])* static $name:ident: $kind:ty = $value:expr;) => {

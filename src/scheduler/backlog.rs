@@ -32,7 +32,11 @@ impl Header {
     #[inline]
     fn lock(&self) -> Locked<'_> {
         // Acquire: pairs with the store that unlocks.
-        while self.locked.swap(true, Acquire) {
+        while self
+            .locked
+            .compare_exchange(false, true, Acquire, Relaxed)
+            .is_err()
+        {
             self.wait_until_unlocked();
         }
         Locked(self)
@@ -56,7 +60,7 @@ impl Header {
 impl Drop for Locked<'_> {
     #[inline]
     fn drop(&mut self) {
-        // Release: pairs with the swap in `lock`.
+        // Release: pairs with the exchange in `lock`.
         self.0.locked.store(false, Release);
     }
 }

@@ -13,7 +13,7 @@ use super::seat::Seat;
 use super::state::Pool;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicU64, fence};
-use crate::sync::{Mutex, MutexGuard, lock, thread};
+use crate::sync::{Mutex, MutexGuard, lock, parking};
 use crossbeam_utils::CachePadded;
 
 const SEARCHER: u64 = 1;
@@ -187,9 +187,11 @@ impl Pool {
             self.summon(seat);
         }
         // Acquire: pairs with the store in `wake`.
-        while !seat.summoned.swap(false, Acquire) {
-            thread::park();
+        while !seat.summoned.load(Acquire) {
+            parking::park();
         }
+        // Relaxed: the next summons comes after we have locked the roster again.
+        seat.summoned.store(false, Relaxed);
         !lock(&self.idle.roster).closed
     }
 
@@ -219,7 +221,7 @@ impl Pool {
 }
 
 fn wake(seat: &Seat) {
-    // Release: pairs with the swap in `park`.
+    // Release: pairs with the load in `park`.
     seat.summoned.store(true, Release);
     seat.worker.get().expect("it has parked").unpark();
 }

@@ -2,7 +2,7 @@
 
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicPtr, fence};
-use crate::sync::thread::{self, Thread};
+use crate::sync::parking::{self, Thread};
 use std::ptr;
 
 const OPEN: *mut Thread = ptr::null_mut();
@@ -54,13 +54,13 @@ impl Latch {
     /// Parks until the latch is set or nudged, or the thread is unparked for another reason.
     /// `has_work` is asked last, when a nudge can no longer be missed.
     pub(super) fn sleep_unless(&self, has_work: impl FnOnce() -> bool) {
-        let me = Box::into_raw(Box::new(thread::current()));
+        let me = Box::into_raw(Box::new(parking::current()));
         // Release: pairs with `set` and `nudge`, which use the handle.
         if self.0.compare_exchange(OPEN, me, Release, Relaxed).is_ok() {
             // Pairs with the fence in `Pool::announce`: it sees us, or we see its work.
             fence(SeqCst);
             if !has_work() {
-                thread::park();
+                parking::park();
             }
             if self.0.compare_exchange(me, OPEN, Relaxed, Relaxed).is_err() {
                 return;

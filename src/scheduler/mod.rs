@@ -24,6 +24,8 @@ mod idle;
 mod job;
 mod lane;
 mod latch;
+#[cfg(all(test, tine_loom))]
+mod models;
 mod node;
 mod queues;
 mod search;

@@ -8,7 +8,7 @@ use super::state::Pool;
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::{AtomicUsize, fence};
 use crate::sync::deque::{Injector, Steal};
-use crate::sync::thread::{self, Thread};
+use crate::sync::parking::{self, Thread};
 use crate::sync::{Mutex, lock};
 
 /// Repeats a steal until it has an answer.
@@ -85,7 +85,7 @@ impl Queues {
 
     /// Has new calls unpark this thread for the length of `sleep`.
     pub(super) fn while_on_call(&self, sleep: impl FnOnce()) {
-        let me = thread::current();
+        let me = parking::current();
         let edit = |edit: &dyn Fn(&mut Vec<Thread>)| {
             let mut servers = lock(&self.servers);
             edit(&mut servers);

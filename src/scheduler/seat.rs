@@ -6,7 +6,7 @@ use super::queues::Errand;
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU64};
 use crate::sync::deque::{Injector, Stealer, Worker};
-use crate::sync::thread::Thread;
+use crate::sync::parking::Thread;
 use crossbeam_utils::CachePadded;
 use std::iter;
 use std::sync::{Arc, OnceLock};

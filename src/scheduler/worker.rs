@@ -6,14 +6,14 @@ use super::seat::Seat;
 use super::state::Pool;
 use super::steal::Loot;
 use super::tuning::{LONG_PATIENCE, PATIENCE};
-use crate::sync::{Stamp, thread};
+use crate::sync::{Stamp, parking};
 use std::sync::Arc;
 
 impl Pool {
     /// Runs a start or exit hook as worker `index`. A pool that has hooks does not lend its seats.
     pub(crate) fn run_hook(&self, index: usize, hook: &dyn Fn()) {
         let seat = &self.seats[index];
-        seat.worker.get_or_init(thread::current);
+        seat.worker.get_or_init(parking::current);
         let ran = self.on_own_seat(seat, |_| self.run_detached(hook));
         debug_assert!(ran.is_some());
     }
@@ -23,7 +23,7 @@ impl Pool {
         let pool: &'static Pool = Box::leak(Box::new(self.clone()));
         let seat = &pool.seats()[0];
         assert!(seat.try_take(), "the pool is new");
-        seat.worker.get_or_init(thread::current);
+        seat.worker.get_or_init(parking::current);
         // SAFETY: the seat is never left.
         unsafe { Here::at_base(pool, seat) }.settle();
     }
@@ -31,7 +31,7 @@ impl Pool {
     /// Makes the current thread worker `index`, until the pool ends.
     pub(crate) fn work(&self, index: usize) {
         let seat = &self.seats[index];
-        seat.worker.get_or_init(thread::current);
+        seat.worker.get_or_init(parking::current);
         let mut search = Search::new(self, seat.index, None);
         let mut patience = PATIENCE;
         let mut just_woken = false;
