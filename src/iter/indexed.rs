@@ -67,6 +67,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// (0..3).into_par_iter().collect_into_vec(&mut buffer);
     /// assert_eq!(buffer, [0, 1, 2]);
     /// ```
+    #[track_caller]
     fn collect_into_vec(self, target: &mut Vec<Self::Item>) {
         target.clear();
         collect::append_in_place(target, self.len(), |slots| self.drive(slots));
@@ -79,6 +80,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// let dot = vec![1, 2, 3].into_par_iter().zip(vec![4, 5, 6]).map(|(a, b)| a * b);
     /// assert_eq!(dot.sum::<i32>(), 32);
     /// ```
+    #[track_caller]
     fn zip<Z>(self, zip_op: Z) -> Zip<Self, Z::Iter>
     where
         Z: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -123,10 +125,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     where
         I: IntoParallelIterator<Item = Self::Item, Iter: IndexedParallelIterator>,
     {
-        let both = Reshape::new(self, Interleaved(other.into_par_iter()));
-        // An overflow is reported at this call.
-        both.len();
-        both
+        Reshape::new(self, Interleaved(other.into_par_iter()))
     }
 
     /// Takes items from this iterator and `other` in turn, until the one whose turn it is has none.
@@ -228,6 +227,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((1..4).into_par_iter().cmp(1..9).is_lt());
     /// ```
+    #[track_caller]
     fn cmp<I>(self, other: I) -> Ordering
     where
         I: IntoParallelIterator<Item = Self::Item, Iter: IndexedParallelIterator>,
@@ -246,6 +246,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!(vec![1.0, f64::NAN].into_par_iter().partial_cmp(vec![1.0, 2.0]), None);
     /// ```
+    #[track_caller]
     fn partial_cmp<I>(self, other: I) -> Option<Ordering>
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -264,6 +265,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((1..4).into_par_iter().eq(vec![1, 2, 3]));
     /// ```
+    #[track_caller]
     fn eq<I>(self, other: I) -> bool
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -279,6 +281,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((1..4).into_par_iter().ne(1..5));
     /// ```
+    #[track_caller]
     fn ne<I>(self, other: I) -> bool
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -293,6 +296,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((1..4).into_par_iter().lt(2..3));
     /// ```
+    #[track_caller]
     fn lt<I>(self, other: I) -> bool
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -307,6 +311,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((1..4).into_par_iter().le(1..4));
     /// ```
+    #[track_caller]
     fn le<I>(self, other: I) -> bool
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -321,6 +326,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((1..4).into_par_iter().gt(1..3));
     /// ```
+    #[track_caller]
     fn gt<I>(self, other: I) -> bool
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -335,6 +341,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!((2..3).into_par_iter().ge(1..9));
     /// ```
+    #[track_caller]
     fn ge<I>(self, other: I) -> bool
     where
         I: IntoParallelIterator<Iter: IndexedParallelIterator>,
@@ -349,6 +356,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!(vec!['x', 'y'].into_par_iter().enumerate().collect::<Vec<_>>(), [(0, 'x'), (1, 'y')]);
     /// ```
+    #[track_caller]
     fn enumerate(self) -> Enumerate<Self> {
         Reshape::new(self, Enumerated)
     }
@@ -377,6 +385,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!((0..5).into_par_iter().skip(3).collect::<Vec<_>>(), [3, 4]);
     /// ```
+    #[track_caller]
     fn skip(self, n: usize) -> Skip<Self> {
         Reshape::new(self, Skipped(n))
     }
@@ -387,6 +396,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!((0..500).into_par_iter().take(2).collect::<Vec<_>>(), [0, 1]);
     /// ```
+    #[track_caller]
     fn take(self, n: usize) -> Take<Self> {
         Reshape::new(self, Taken(n))
     }
@@ -397,6 +407,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert!(matches!(vec![4, 0, 7, 0].par_iter().position_any(|n| *n == 0), Some(1 | 3)));
     /// ```
+    #[track_caller]
     fn position_any<P>(self, predicate: P) -> Option<usize>
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
@@ -411,6 +422,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!(vec![4, 0, 7, 0].par_iter().position_first(|n| *n == 0), Some(1));
     /// ```
+    #[track_caller]
     fn position_first<P>(self, predicate: P) -> Option<usize>
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
@@ -425,12 +437,15 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!(vec![4, 0, 7, 0].par_iter().position_last(|n| *n == 0), Some(3));
     /// ```
+    #[track_caller]
     fn position_last<P>(self, predicate: P) -> Option<usize>
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
     {
-        self.enumerate()
-            .find_map_last(search::position_if(predicate))
+        let len = self.len();
+        self.rev()
+            .position_first(predicate)
+            .map(|from_end| len - 1 - from_end)
     }
 
     /// Yields the position of every item for which `predicate` is true.
@@ -439,6 +454,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!(vec![4, 0, 7, 0].par_iter().positions(|n| *n == 0).collect::<Vec<_>>(), [1, 3]);
     /// ```
+    #[track_caller]
     fn positions<P>(self, predicate: P) -> Positions<Self, P>
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
@@ -452,6 +468,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// # use tine::prelude::*;
     /// assert_eq!((1..4).into_par_iter().rev().collect::<Vec<_>>(), [3, 2, 1]);
     /// ```
+    #[track_caller]
     fn rev(self) -> Rev<Self> {
         Reshape::new(self, Reversed)
     }
@@ -463,6 +480,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// let runs = (0..1000).into_par_iter().with_min_len(300).fold(|| 0, |len, _| len + 1);
     /// assert!(runs.min().unwrap() >= 300);
     /// ```
+    #[track_caller]
     fn with_min_len(self, min: usize) -> MinLen<Self> {
         Reshape::new(self, Limit(min))
     }
@@ -475,6 +493,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     /// let runs = (0..1000).into_par_iter().with_max_len(300).fold(|| 0, |len, _| len + 1);
     /// assert!(runs.max().unwrap() <= 300);
     /// ```
+    #[track_caller]
     fn with_max_len(self, max: usize) -> MaxLen<Self> {
         Reshape::new(self, Limit(max))
     }

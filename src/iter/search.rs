@@ -2,13 +2,15 @@
 
 use super::ParallelIterator;
 use super::fallible::Try;
-use super::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
 use std::marker::PhantomData;
 
 /// A fold whose total can turn into a hit.
 trait Quest<T>: Sync + Sized {
     type Total: Send;
+    /// `None` if a hit is unusual, as an error is, so that all the items will probably run.
+    const SEEKS: Option<End> = None;
     fn start(&self) -> Self::Total;
     fn step(&self, total: Self::Total, item: T) -> Self::Total;
     fn merge(&self, left: Self::Total, right: Self::Total) -> Self::Total;
@@ -41,6 +43,7 @@ impl<'a, Q: Quest<T>, T, const WANT: Want> Consumer<T> for Search<'a, Q, WANT> {
     type Reducer = Merge<'a, Q, T>;
     type Result = Q::Total;
     const HANDS_OVER: bool = true;
+    const SEEKS: Option<End> = Q::SEEKS;
 
     #[inline]
     fn split_at(self, _: usize) -> (Self, Self, Self::Reducer) {
@@ -113,6 +116,11 @@ struct Find<F, const WANT: Want>(F);
 
 impl<T, R: Send, F: Fn(T) -> Option<R> + Sync, const WANT: Want> Quest<T> for Find<F, WANT> {
     type Total = Option<R>;
+    const SEEKS: Option<End> = match WANT {
+        FIRST => Some(End::Front),
+        LAST => Some(End::Back),
+        _ => None,
+    };
 
     fn start(&self) -> Option<R> {
         None

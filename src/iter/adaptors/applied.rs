@@ -2,7 +2,8 @@
 
 use super::adapt::{Kind, OneToOne, Op};
 use crate::iter::plumbing::{
-    Consumer, Cutting, Folder, Producer, ProducerCallback, UnindexedConsumer, consume_until_full,
+    Consumer, Cutting, End, Folder, Producer, ProducerCallback, UnindexedConsumer,
+    consume_until_full,
 };
 use std::iter;
 use std::marker::PhantomData;
@@ -34,6 +35,7 @@ where
     // A consumer that can stop must hear from a fold now and then.
     const HANDS_OVER: bool = C::HANDS_OVER && !(matches!(O::KIND, Kind::Folding) && C::STOPS_EARLY);
     const STOPS_EARLY: bool = C::STOPS_EARLY || matches!(O::KIND, Kind::Stopping);
+    const SEEKS: Option<End> = C::SEEKS;
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {

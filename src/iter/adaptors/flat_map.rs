@@ -4,7 +4,7 @@
 //! folder to each (`lent`), and starts a new one only after a part has run elsewhere.
 
 use super::lent::Lender;
-use crate::iter::plumbing::{Consumer, Folder, UnindexedConsumer, merge};
+use crate::iter::plumbing::{Consumer, End, Folder, UnindexedConsumer, merge};
 use crate::iter::{IntoParallelIterator, ParallelIterator};
 use std::fmt;
 
@@ -76,6 +76,7 @@ impl<'a, T, E: Expand<T>, C: UnindexedConsumer<ItemOf<E, T>>> Consumer<T> for Ou
     type Result = C::Result;
     const HANDS_OVER: bool = C::HANDS_OVER;
     const STOPS_EARLY: bool = C::STOPS_EARLY;
+    const SEEKS: Option<End> = C::SEEKS;
 
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
         let (left, right, reducer) = self.0.split_at(index);

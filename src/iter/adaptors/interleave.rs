@@ -16,7 +16,6 @@ pub struct Interleaved<J>(pub(crate) J);
 impl<J: IndexedParallelIterator> Shape<J::Item> for Interleaved<J> {
     type Out = J::Item;
 
-    #[track_caller]
     fn len(&self, len: usize) -> usize {
         let len = len.checked_add(self.0.len());
         len.expect("overflow: the length of this `interleave` does not fit in usize")

@@ -3,7 +3,7 @@
 use super::interleave::Alternating;
 use super::reshape::Shape;
 use crate::iter::plumbing::{
-    Consumer, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer, bridge,
+    Consumer, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer, bridge,
 };
 use crate::iter::repeated::Repeated;
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
@@ -75,6 +75,7 @@ impl<T: Clone + Send, C: UnindexedConsumer<T>> Consumer<T> for Separated<C, T> {
     type Result = (C::Result, bool);
     const HANDS_OVER: bool = C::HANDS_OVER;
     const STOPS_EARLY: bool = C::STOPS_EARLY;
+    const SEEKS: Option<End> = C::SEEKS;
 
     fn split_at(self, _: usize) -> (Self, Self, Self) {
         let (left, between) = (self.split_off_left(), self.split_off_left());

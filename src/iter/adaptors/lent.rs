@@ -1,7 +1,7 @@
 //! A consumer whose first part goes on with a folder that is already running.
 
 use super::thread_bound::ThreadBound;
-use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, merge};
+use crate::iter::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, merge};
 use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -118,6 +118,7 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
     type Result = Option<C::Result>;
     const HANDS_OVER: bool = C::HANDS_OVER;
     const STOPS_EARLY: bool = C::STOPS_EARLY;
+    const SEEKS: Option<End> = C::SEEKS;
 
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
         let (left, right, reducer) = self.take_own().split_at(index);

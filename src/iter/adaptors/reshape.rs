@@ -13,6 +13,7 @@ pub trait Shape<In>: Send + Sized {
 
     /// The length that comes of a base with `len` items.
     #[inline]
+    #[track_caller]
     fn len(&self, len: usize) -> usize {
         len
     }
@@ -54,9 +55,12 @@ pub struct Reshape<I, S> {
     shape: S,
 }
 
-impl<I, S> Reshape<I, S> {
+impl<I: IndexedParallelIterator, S: Shape<I::Item>> Reshape<I, S> {
     #[inline]
+    #[track_caller]
     pub(crate) fn new(base: I, shape: S) -> Self {
+        // A length that overflows is reported at the user's line now, not from deep inside later.
+        shape.len(base.len());
         Reshape { base, shape }
     }
 }

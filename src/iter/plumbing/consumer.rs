@@ -21,6 +21,10 @@ pub trait Consumer<Item>: Send + Sized {
     #[doc(hidden)]
     const STOPS_EARLY: bool = true;
 
+    /// The end that a search wants its hit to be nearest to. The splitter starts there.
+    #[doc(hidden)]
+    const SEEKS: Option<End> = None;
+
     /// The consumers of the first `index` items and of the others, and their reducer.
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer);
 
@@ -34,6 +38,13 @@ pub trait Consumer<Item>: Send + Sized {
     #[doc(hidden)]
     #[inline]
     fn hand_over(&mut self, _len: usize, _folder: &mut Self::Folder) {}
+}
+
+/// An end of the items.
+#[derive(Clone, Copy, Debug)]
+pub enum End {
+    Front,
+    Back,
 }
 
 /// A consumer that can be cut without knowing how many items go to each side.

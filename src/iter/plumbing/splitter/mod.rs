@@ -14,12 +14,15 @@ mod peel;
 mod plan;
 
 use super::{
-    Consumer, Cutting, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
+    Consumer, Cutting, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
     UnindexedProducer,
 };
 use crate::iter::IndexedParallelIterator;
 use crate::pool::{self, Grain, Here};
 use plan::Plan;
+
+/// How many items a search for the first or last hit looks at before it widens.
+const FIRST_WINDOW: usize = 2048;
 
 /// Runs `par_iter` into `consumer`. An indexed iterator's `drive` methods can simply call this.
 ///
@@ -185,6 +188,40 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
 
     #[inline]
     fn adapt(self, min: usize) -> C::Result {
+        if const { C::SEEKS.is_some() } {
+            self.seek(min, FIRST_WINDOW.max(min))
+        } else {
+            self.share(min)
+        }
+    }
+
+    /// Works away from the end that the consumer seeks, in windows that grow. Threads then stay near
+    /// that end, and a search takes time in proportion to how far off its hit is.
+    fn seek(self, min: usize, window: usize) -> C::Result {
+        if !self.can_halve(window) {
+            return self.share(min);
+        }
+        let from_front = matches!(C::SEEKS, Some(End::Front));
+        let position = if from_front {
+            window
+        } else {
+            self.len - window
+        };
+        let (left, right, reducer) = self.cut_at(position);
+        let (near, far) = if from_front {
+            (left, right)
+        } else {
+            (right, left)
+        };
+        let (near, far) = pool::join(move || near.share(min), move || far.seek(min, window * 2));
+        match from_front {
+            true => reducer.reduce(near, far),
+            false => reducer.reduce(far, near),
+        }
+    }
+
+    #[inline]
+    fn share(self, min: usize) -> C::Result {
         if !self.can_halve(min) || (self.len <= pace::PLAIN_BLOCK && pool::is_plain()) {
             self.run_whole()
         } else if const { S::CUTS.cheap && C::HANDS_OVER } {
