@@ -1,0 +1,31 @@
+//! The iterators' adaptors, consumers and splitter.
+
+mod bad_input;
+mod chains;
+mod consumers;
+mod foreign;
+mod ranges;
+mod splitting;
+#[path = "../support/mod.rs"]
+mod support;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0x7153),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+/// Stalls at a few items, so that thieves get their chance even in a short loop.
+fn stall(item: u64) {
+    if item % 61 == 7 {
+        let start = std::time::Instant::now();
+        while start.elapsed().as_micros() < 15 {
+            std::thread::yield_now();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The pool and its promises.
+
+#[cfg(feature = "broadcast")]
+mod broadcast;
+mod builder;
+mod forks;
+mod panics;
+mod seats;
+mod sharing;
+mod spawns;
+#[path = "../support/mod.rs"]
+mod support;
+mod waiting;

@@ -1,0 +1,135 @@
+//! Scopes, detached spawns and yields.
+
+use crate::support::*;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, mpsc};
+use tine::prelude::*;
+use tine::{Scope, Yield};
+
+#[test]
+fn one_thread_runs_a_scope_newest_or_oldest_first() {
+    let (pool, log) = (pool(1), &Mutex::new(Vec::new()));
+    let note = |task| log.lock().unwrap().push(task);
+    pool.scope(|scope| {
+        for task in [10, 20] {
+            scope.spawn(move |scope| (1..3).for_each(|sub| scope.spawn(move |_| note(task + sub))));
+        }
+    });
+    pool.scope_fifo(|scope| {
+        for task in [30, 40] {
+            scope.spawn_fifo(move |scope| {
+                (1..3).for_each(|sub| scope.spawn_fifo(move |_| note(task + sub)))
+            });
+        }
+    });
+    assert_eq!(*log.lock().unwrap(), [22, 21, 12, 11, 31, 32, 41, 42]);
+}
+
+#[test]
+fn detached_spawns_of_both_orders_mix() {
+    let (sender, log) = mpsc::channel();
+    pool(1).install(move || {
+        for (task, fifo) in [(1, true), (2, false), (3, true), (4, false)] {
+            let sender = sender.clone();
+            let note = move || sender.send(task).unwrap();
+            if fifo {
+                tine::spawn_fifo(note)
+            } else {
+                tine::spawn(note)
+            }
+        }
+    });
+    assert_eq!(log.iter().collect::<Vec<_>>(), [4, 1, 2, 3]);
+}
+
+#[test]
+fn a_scope_waits_for_tasks_spawned_from_anywhere() {
+    fn tree<'s>(scope: &Scope<'s>, depth: u32, ran: &'s AtomicUsize) {
+        ran.fetch_add(1, SeqCst);
+        for _ in 0..2 * depth.min(1) {
+            scope.spawn(move |scope| tree(scope, depth - 1, ran));
+        }
+    }
+    let other = pool(2);
+    for pool in pools() {
+        for in_place in [false, true] {
+            let ran = AtomicUsize::new(0);
+            let ran_ref = &ran;
+            let body = |scope: &_| {
+                let grow = || tree(scope, 5, ran_ref);
+                grow();
+                (0..20).into_par_iter().for_each(|_| grow());
+                other.install(grow);
+                std::thread::scope(|threads| _ = threads.spawn(grow));
+            };
+            if in_place {
+                pool.in_place_scope(body)
+            } else {
+                pool.scope(body)
+            }
+            assert_eq!(ran.into_inner(), 23 * 63);
+        }
+    }
+}
+
+#[test]
+fn closures_of_any_size_and_alignment_arrive_intact() {
+    #[repr(align(256))]
+    struct Aligned(u8);
+    let (census, total) = (Census::default(), &AtomicUsize::new(0));
+    pool(3).scope(|scope| {
+        for _ in 0..500 {
+            let (small, large, aligned) = (census.make(1), [2_usize; 40], Aligned(3));
+            scope.spawn(move |_| _ = total.fetch_add({ small }.0, SeqCst));
+            scope.spawn(move |_| _ = total.fetch_add(large.iter().sum(), SeqCst));
+            scope.spawn(move |_| _ = total.fetch_add({ aligned }.0.into(), SeqCst));
+        }
+    });
+    assert_eq!((total.load(SeqCst), census.alive()), (500 * 84, 0));
+}
+
+#[test]
+fn yields_run_each_kind_of_waiting_work() {
+    let (pool, ran) = (pool(1), &AtomicUsize::new(0));
+    pool.scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        scope.spawn(|_| _ = ran.fetch_add(1, SeqCst));
+        std::thread::scope(|threads| {
+            _ = threads.spawn(|| pool.spawn(move || sender.send(()).unwrap()))
+        });
+        let yields = || {
+            [
+                tine::yield_local(),
+                tine::yield_local(),
+                tine::yield_local(),
+            ]
+        };
+        let (yields, _) = tine::join(yields, || ran.fetch_add(1, SeqCst));
+        assert_eq!(
+            yields,
+            [Yield::Executed, Yield::Executed, Yield::Idle].map(Some)
+        );
+        assert_eq!((ran.load(SeqCst), receiver.try_recv().is_ok()), (2, false));
+        assert_eq!(tine::yield_now(), Some(Yield::Executed));
+        assert!(receiver.try_recv().is_ok());
+    });
+    assert_eq!(tine::yield_now(), None);
+}
+
+#[test]
+fn a_dropped_pool_keeps_all_its_threads_until_its_work_is_done() {
+    let (release, blocked) = mpsc::channel();
+    let (sender, done) = mpsc::channel();
+    let pool = pool(3);
+    pool.spawn(move || {
+        blocked.recv().unwrap();
+        let meeting = Meeting::of(3);
+        sender
+            .send((0..3).into_par_iter().map(|_| meeting.attend()).count())
+            .unwrap();
+    });
+    drop(pool);
+    nap(2_000);
+    release.send(()).unwrap();
+    assert_eq!(done.recv_timeout(2 * HANG), Ok(3));
+}

@@ -1,0 +1,243 @@
+//! The global pool in unusual processes. Each test runs itself again in a process of its own.
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::process::Command;
+use std::sync::mpsc;
+use support::*;
+use tine::prelude::*;
+
+struct Counting;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+// SAFETY: it forwards to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// Runs `body` in a new process with these variables, and returns what it wrote to standard error.
+/// In that process it returns `None`.
+fn isolated(variables: &[(&str, &str)], body: impl FnOnce() + Send + 'static) -> Option<String> {
+    let case = format!("{variables:?}");
+    if let Ok(chosen) = std::env::var("TINE_TEST_CASE") {
+        if chosen == case {
+            watched(body);
+            println!("the case has run");
+        }
+        return None;
+    }
+    let test = std::thread::current().name().unwrap().to_owned();
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command
+        .args(["--exact", &test, "--nocapture"])
+        .env("TINE_TEST_CASE", case);
+    command
+        .env_remove("TINE_NUM_THREADS")
+        .env_remove("RAYON_NUM_THREADS");
+    let output = command.envs(variables.iter().copied()).output().unwrap();
+    let [printed, errors] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(
+        output.status.success() && printed.contains("the case has run"),
+        "{printed}{errors}"
+    );
+    Some(errors)
+}
+
+fn do_some_of_everything() {
+    assert_eq!(fib(15), 610);
+    assert_eq!((0..1000).into_par_iter().sum::<u32>(), 499_500);
+    let mut slots = [0; 2];
+    let [first, second] = &mut slots;
+    tine::scope(|scope| scope.spawn(|_| *first = 1));
+    tine::in_place_scope(|scope| scope.spawn(|_| *second = 2));
+    assert_eq!(slots, [1, 2]);
+}
+
+#[test]
+fn the_size_comes_from_the_environment() {
+    let cpus = num_cpus::get();
+    for (tine, rayon, size) in [("3", "5", 3), ("", "5", 5), ("0", "0", cpus)] {
+        let variables = [("TINE_NUM_THREADS", tine), ("RAYON_NUM_THREADS", rayon)];
+        let errors = isolated(&variables, move || {
+            assert_eq!(tine::current_num_threads(), size)
+        });
+        assert_eq!(errors.unwrap_or_default(), "");
+    }
+}
+
+#[test]
+fn a_size_that_is_not_a_number_warns_once() {
+    let errors = isolated(&[("TINE_NUM_THREADS", "many")], || {
+        assert_eq!(tine::current_num_threads(), num_cpus::get());
+        assert_eq!(pool(0).current_num_threads(), num_cpus::get());
+    });
+    let warning = "tine: ignoring TINE_NUM_THREADS=\"many\", which is not a number of threads\n";
+    assert!(
+        errors.as_deref().is_none_or(|errors| errors == warning),
+        "{errors:?}"
+    );
+}
+
+/// Leaves room in the address space for this many more stacks of a gibibyte.
+fn allow_threads(count: u64) {
+    let statm = std::fs::read_to_string("/proc/self/statm").unwrap();
+    let pages: u64 = statm.split(' ').next().unwrap().parse().unwrap();
+    // SAFETY: no preconditions.
+    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    let bytes = pages * page + (count << 30) + (900 << 20);
+    let limit = libc::rlimit {
+        rlim_cur: bytes,
+        rlim_max: bytes,
+    };
+    // SAFETY: `limit` is valid for the call.
+    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &limit) }, 0);
+}
+
+const HUGE_STACKS: [(&str, &str); 2] =
+    [("TINE_NUM_THREADS", "6"), ("RUST_MIN_STACK", "1073741824")];
+
+#[test]
+fn the_pool_runs_on_the_threads_that_it_gets() {
+    isolated(&HUGE_STACKS, || {
+        allow_threads(2);
+        do_some_of_everything();
+        assert_eq!(tine::current_num_threads(), 2);
+        let meeting = Meeting::of(2);
+        tine::join(|| meeting.attend(), || meeting.attend());
+    });
+}
+
+#[test]
+fn the_pool_runs_on_the_caller_alone() {
+    isolated(&HUGE_STACKS, || {
+        allow_threads(0);
+        do_some_of_everything();
+        assert_eq!(tine::current_num_threads(), 1);
+        let (sender, log) = mpsc::channel();
+        let spawn = |task| {
+            let sender = sender.clone();
+            tine::spawn(move || sender.send(task).unwrap());
+        };
+        spawn(1);
+        assert!(log.try_recv().is_err());
+        assert_eq!(
+            (tine::yield_now(), log.try_recv()),
+            (Some(tine::Yield::Executed), Ok(1))
+        );
+        spawn(2);
+        assert_eq!((fib(2), log.try_recv()), (1, Ok(2)));
+        assert!(tine::ThreadPoolBuilder::new().build().is_err());
+    });
+}
+
+/// Runs `body` in a forked child, and says whether it returned.
+fn succeeds_in_child(body: impl FnOnce()) -> bool {
+    // SAFETY: the child only runs `body` and exits.
+    let child = unsafe { libc::fork() };
+    if child == 0 {
+        // SAFETY: no preconditions. It ends a child that hangs.
+        unsafe { libc::alarm(HANG.as_secs() as u32) };
+        let failed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)).is_err();
+        // SAFETY: no preconditions.
+        unsafe { libc::_exit(failed.into()) };
+    }
+    let mut status = 1;
+    // SAFETY: `status` is valid for the call.
+    unsafe { libc::waitpid(child, &mut status, 0) };
+    status == 0
+}
+
+#[test]
+fn pools_work_in_a_child_and_a_grandchild_after_fork() {
+    isolated(&[("TINE_NUM_THREADS", "3")], || {
+        let own = pool(2);
+        let exercise = || {
+            do_some_of_everything();
+            let meetings = [Meeting::of(3), Meeting::of(2)];
+            (0..3).into_par_iter().for_each(|_| meetings[0].attend());
+            own.join(|| meetings[1].attend(), || meetings[1].attend());
+            let (sender, receiver) = mpsc::channel();
+            tine::spawn(move || sender.send(()).unwrap());
+            receiver.recv().unwrap();
+        };
+        exercise();
+        assert!(succeeds_in_child(|| {
+            exercise();
+            assert!(succeeds_in_child(exercise));
+        }));
+        exercise();
+        assert!(succeeds_in_child(|| own.shutdown_and_wait()));
+    });
+}
+
+#[test]
+fn an_idle_pool_is_never_scheduled() {
+    isolated(&[("TINE_NUM_THREADS", "8")], || {
+        do_some_of_everything();
+        let switches = || -> Vec<String> {
+            let tasks = std::fs::read_dir("/proc/self/task").unwrap();
+            let status =
+                tasks.map(|task| std::fs::read_to_string(task.unwrap().path().join("status")));
+            let workers = status.flatten().filter(|status| status.contains("tine-"));
+            let relevant =
+                |line: &&str| line.starts_with("State") || line.contains("ctxt_switches");
+            workers
+                .map(|status| status.lines().filter(relevant).collect())
+                .collect()
+        };
+        eventually(|| {
+            let before = switches();
+            nap(100_000);
+            let asleep = before
+                .iter()
+                .filter(|worker| worker.contains("sleeping"))
+                .count();
+            asleep == 8 && switches() == before
+        });
+    });
+}
+
+#[cfg(not(feature = "broadcast"))]
+#[test]
+fn small_calls_allocate_only_their_results() {
+    let (pool, data) = (pool(2), vec![1_u64; 100]);
+    // A call that is preempted gets robbed, which may allocate. Most are not.
+    let usually = |work: &(dyn Fn() + Sync)| {
+        let count = |_| {
+            let before = ALLOCATIONS.get();
+            pool.install(work);
+            ALLOCATIONS.get() - before
+        };
+        (0..1000).map(count).min().unwrap()
+    };
+    assert_eq!(usually(&|| assert_eq!(fib(3), 2)), 0);
+    assert_eq!(
+        usually(&|| assert_eq!(data.par_iter().sum::<u64>(), 100)),
+        0
+    );
+    assert_eq!(
+        usually(&|| assert_eq!(data.par_iter().copied().collect::<Vec<_>>(), data)),
+        1
+    );
+    assert_eq!(
+        usually(&|| tine::scope(|scope| (0..20).for_each(|_| scope.spawn(|_| ())))),
+        0
+    );
+}
