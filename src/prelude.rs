@@ -6,3 +6,4 @@ pub use crate::iter::{
     ParallelExtend, ParallelIterator, WithThreshold,
 };
 pub use crate::slice::{ParallelSlice, ParallelSliceMut};
+pub use crate::str::ParallelString;

@@ -105,6 +105,17 @@ pub trait FromParallelIterator<T: Send> {
     fn from_par_iter<I>(par_iter: I) -> Self
     where
         I: IntoParallelIterator<Item = T>;
+
+    /// Collects items that a failure may cut short. With `Some(len)` they are otherwise as
+    /// `opt_len` promises, so they can be written in place; the result is `None` if some are missing.
+    #[doc(hidden)]
+    #[inline]
+    fn from_hoped<I: ParallelIterator<Item = T>>(items: I, _len: Option<usize>) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        Some(Self::from_par_iter(items))
+    }
 }
 
 /// A collection that can grow by a parallel iterator: the parallel `Extend`.
@@ -132,7 +143,7 @@ pub trait ParallelDrainFull {
 
     /// Takes every item. The collection is empty once the iterator is gone, used or not.
     ///
-    /// ```ignore
+    /// ```
     /// use tine::prelude::*;
     /// let mut pending = std::collections::HashSet::from([2, 3]);
     /// assert_eq!(pending.par_drain().sum::<i32>(), 5);

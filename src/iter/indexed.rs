@@ -73,6 +73,24 @@ pub trait IndexedParallelIterator: ParallelIterator {
         collect::append_in_place(target, self.len(), |slots| self.drive(slots));
     }
 
+    /// Replaces the contents of two vectors with the halves of pairs, and keeps their allocations.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let (mut squares, mut cubes) = (vec![7], Vec::new());
+    /// (2..4).into_par_iter().map(|n| (n * n, n * n * n)).unzip_into_vecs(&mut squares, &mut cubes);
+    /// assert_eq!((squares, cubes), (vec![4, 9], vec![8, 27]));
+    /// ```
+    #[track_caller]
+    fn unzip_into_vecs<A, B>(self, left: &mut Vec<A>, right: &mut Vec<B>)
+    where
+        Self: IndexedParallelIterator<Item = (A, B)>,
+        A: Send,
+        B: Send,
+    {
+        collect::unzip_into_vecs(self, left, right);
+    }
+
     /// Pairs the items with those of `zip_op`, as far as the shorter goes.
     ///
     /// ```

@@ -12,8 +12,10 @@ use super::fallible::Try;
 use super::plumbing::UnindexedConsumer;
 use super::rank::{ANY, FIRST, LAST};
 use super::sink::{self, Sink};
-use super::{FromParallelIterator, IntoParallelIterator, extremes, search};
+use super::{Either, FromParallelIterator, IntoParallelIterator, ParallelExtend};
+use super::{collect, extremes, search};
 use std::cmp::Ordering;
+use std::collections::LinkedList;
 use std::iter::{Product, Sum};
 use std::marker::PhantomData;
 
@@ -757,6 +759,75 @@ pub trait ParallelIterator: Sized + Send {
         C: FromParallelIterator<Self::Item>,
     {
         C::from_par_iter(self)
+    }
+
+    /// Gathers the first halves of pairs into one collection and the second halves into another.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let (tens, ones): (Vec<u8>, Vec<u8>) = (19..22).into_par_iter().map(|n| (n / 10, n % 10)).unzip();
+    /// assert_eq!((tens, ones), (vec![1, 2, 2], vec![9, 0, 1]));
+    /// ```
+    #[inline]
+    fn unzip<A, B, FromA, FromB>(self) -> (FromA, FromB)
+    where
+        Self: ParallelIterator<Item = (A, B)>,
+        FromA: Default + Send + ParallelExtend<A>,
+        FromB: Default + Send + ParallelExtend<B>,
+        A: Send,
+        B: Send,
+    {
+        collect::extend_default(self)
+    }
+
+    /// Gathers the items that pass `predicate` into one collection and the rest into another.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let (digits, rest): (String, String) = "r2d2".par_chars().partition(char::is_ascii_digit);
+    /// assert_eq!([digits, rest], ["22", "rd"]);
+    /// ```
+    #[inline]
+    fn partition<A, B, P>(self, predicate: P) -> (A, B)
+    where
+        A: Default + Send + ParallelExtend<Self::Item>,
+        B: Default + Send + ParallelExtend<Self::Item>,
+        P: Fn(&Self::Item) -> bool + Sync + Send,
+    {
+        self.partition_map(collect::side_by(predicate))
+    }
+
+    /// Turns each item into a `Left` or a `Right`, and gathers each kind into its own collection.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// use tine::iter::Either::{Left, Right};
+    /// let fields = "4 x 7".par_split(' ');
+    /// let (good, bad): (Vec<u8>, Vec<&str>) = fields.partition_map(|f| f.parse::<u8>().map_or(Right(f), Left));
+    /// assert_eq!((good, bad), (vec![4, 7], vec!["x"]));
+    /// ```
+    #[inline]
+    fn partition_map<A, B, P, L, R>(self, predicate: P) -> (A, B)
+    where
+        A: Default + Send + ParallelExtend<L>,
+        B: Default + Send + ParallelExtend<R>,
+        P: Fn(Self::Item) -> Either<L, R> + Sync + Send,
+        L: Send,
+        R: Send,
+    {
+        collect::extend_default(self.map(predicate))
+    }
+
+    /// Gathers the items, in order, into any number of vectors, and saves the copy that would join
+    /// them. It suits a [`FromParallelIterator`] of your own.
+    ///
+    /// ```
+    /// # use tine::prelude::*;
+    /// let runs = (0..10).into_par_iter().filter(|n| n % 4 == 0).collect_vec_list();
+    /// assert!(runs.into_iter().flatten().eq([0, 4, 8]));
+    /// ```
+    fn collect_vec_list(self) -> LinkedList<Vec<Self::Item>> {
+        collect::vec_list(self)
     }
 
     /// Puts a clone of `element` between each two items.

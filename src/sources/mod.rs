@@ -3,16 +3,21 @@
 
 pub mod array;
 mod bounds;
+pub mod collections;
 mod drain;
 mod integer;
 pub mod option;
 mod optional;
+mod os_string;
 mod owned;
 pub mod range;
 pub mod range_inclusive;
 pub mod result;
+mod shared_slice;
 pub mod slice;
 mod span;
+pub mod str;
+pub mod string;
 pub mod vec;
 
 /// Implements `IntoParallelIterator` for each `[generics] type => iterator, |value| expression;`.

@@ -3,7 +3,7 @@
 use super::owned::Owned;
 use super::slice::{Iter, IterMut};
 use crate::iter::source::indexed_source;
-use crate::iter::{FromParallelIterator, IntoParallelIterator, ParallelExtend, collect};
+use crate::iter::{ParallelIterator, collect};
 
 pub use super::drain::Drain;
 
@@ -24,18 +24,12 @@ super::into_par_iter! {
     ['data, T: Send] &'data mut Vec<T> => IterMut<'data, T>, |vector| (&mut vector[..]).into_par_iter();
 }
 
-impl<T: Send> ParallelExtend<T> for Vec<T> {
-    #[inline]
-    fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, par_iter: I) {
-        collect::append(self, par_iter.into_par_iter());
-    }
+collect::par_extend! {
+    [T: Send] Vec<T>: T, |vector, items| collect::append(vector, items);
+    ['a, T: Copy + Send + Sync] Vec<T>: &'a T, |vector, items| collect::append(vector, items.copied());
 }
 
-impl<T: Send> FromParallelIterator<T> for Vec<T> {
-    #[inline]
-    fn from_par_iter<I: IntoParallelIterator<Item = T>>(par_iter: I) -> Self {
-        let mut vector = Vec::new();
-        vector.par_extend(par_iter);
-        vector
-    }
+collect::from_vec! {
+    [T: Send] Vec<T>: T, |vector| vector;
+    [T: Send] Box<[T]>: T, |vector| vector.into_boxed_slice();
 }

@@ -3,39 +3,99 @@
 //! Nothing here trusts a producer's length or a driver's cuts. Each part writes only to its own
 //! slots and owns what it wrote, and the vector takes the items only if one part has them all.
 
+use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
 use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
-use std::{iter, ptr, slice};
+use std::ptr;
+use std::rc::Rc;
+use std::sync::Arc;
 
-/// Appends the `len` items that `drive` writes.
-///
-/// # Panics
-/// If it writes another number. The vector is then as it was.
+/// Writes every slot, or else drops what was written and gives its number.
 #[inline]
-pub(crate) fn append_in_place<T: Send>(
-    target: &mut Vec<T>,
-    len: usize,
+fn fill<T: Send>(
+    slots: &mut [MaybeUninit<T>],
     drive: impl for<'a> FnOnce(Slots<'a, T>) -> Written<'a, T>,
-) {
-    target.reserve(len);
-    let start = target.spare_capacity_mut().as_mut_ptr().cast::<T>();
+) -> Result<(), usize> {
+    let (start, len) = (slots.as_mut_ptr().cast::<T>(), slots.len());
     let written = drive(Slots {
         start,
         len,
         _vector: PhantomData,
     });
     if written.len != len || written.slots.start != start {
-        miscounted(len, written.len);
+        return Err(written.len);
     }
     mem::forget(written);
-    // SAFETY: the `len` slots after the old end are written, and their owner was just forgotten.
-    unsafe { target.set_len(target.len() + len) };
+    Ok(())
 }
+
+/// Appends the `len` items that `drive` writes, or else nothing, and gives how many it wrote.
+#[inline]
+pub(super) fn try_append<T: Send>(
+    target: &mut Vec<T>,
+    len: usize,
+    drive: impl for<'a> FnOnce(Slots<'a, T>) -> Written<'a, T>,
+) -> Result<(), usize> {
+    make_room(target, len);
+    fill(&mut target.spare_capacity_mut()[..len], drive)?;
+    // SAFETY: the `len` slots after the old end are written, and have no other owner.
+    unsafe { target.set_len(target.len() + len) };
+    Ok(())
+}
+
+#[inline]
+fn make_room<T>(target: &mut Vec<T>, len: usize) {
+    match target.capacity() {
+        0 => *target = Vec::with_capacity(len),
+        _ => target.reserve(len),
+    }
+}
+
+/// Appends the `len` items that `drive` writes.
+///
+/// # Panics
+/// If it writes another number. The vector then has the items that it had.
+#[inline]
+pub(crate) fn append_in_place<T: Send>(
+    target: &mut Vec<T>,
+    len: usize,
+    drive: impl for<'a> FnOnce(Slots<'a, T>) -> Written<'a, T>,
+) {
+    try_append(target, len, drive).unwrap_or_else(|given| miscounted(len, given));
+}
+
+/// A reference-counted slice, which cannot take over a vector's allocation.
+pub(crate) trait Shared<T> {
+    /// Writes the `len` items straight into a new one. Panics if their number differs.
+    fn in_place(len: usize, items: impl ParallelIterator<Item = T>) -> Self;
+}
+
+macro_rules! shared {
+    ($($pointer:ident)*) => {$(
+        impl<T: Send> Shared<T> for $pointer<[T]> {
+            fn in_place(len: usize, items: impl ParallelIterator<Item = T>) -> Self {
+                let mut slice = $pointer::new_uninit_slice(len);
+                let slots = $pointer::get_mut(&mut slice).expect("not shared yet");
+                fill(slots, |slots| items.drive_unindexed(slots))
+                    .unwrap_or_else(|given| miscounted(len, given));
+                // SAFETY: every slot is written, and has no other owner.
+                unsafe { slice.assume_init() }
+            }
+        }
+    )*};
+}
+
+shared!(Rc Arc);
 
 #[cold]
 fn miscounted(promised: usize, given: usize) -> ! {
     panic!("a parallel iterator promised {promised} items, but gave {given} in a row")
+}
+
+#[cold]
+fn overfilled() -> ! {
+    panic!("a parallel iterator gave more items than it promised")
 }
 
 /// The sole right to write `len` uninitialised slots.
@@ -137,26 +197,19 @@ impl<T> Folder<T> for Written<'_, T> {
     type Result = Self;
 
     #[inline]
-    fn consume(self, item: T) -> Self {
-        self.consume_iter(iter::once(item))
+    fn consume(mut self, item: T) -> Self {
+        if self.len >= self.slots.len {
+            overfilled();
+        }
+        // SAFETY: this slot is ours, and unwritten.
+        unsafe { self.slots.start.wrapping_add(self.len).write(item) };
+        self.len += 1;
+        self
     }
 
     #[inline]
-    fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
-        let (items, room) = (items.into_iter(), self.slots.len - self.len);
-        let free = self.slots.start.wrapping_add(self.len);
-        // SAFETY: these slots are ours, and unwritten.
-        let free = unsafe { slice::from_raw_parts_mut(free.cast::<MaybeUninit<T>>(), room) };
-        assert!(
-            items.size_hint().0 <= room,
-            "a parallel iterator gave more items than it promised"
-        );
-        // A zip has one exit, so it vectorises where a bounds check would not.
-        free.iter_mut().zip(items).for_each(|(slot, item)| {
-            slot.write(item);
-            self.len += 1;
-        });
-        self
+    fn consume_iter<I: IntoIterator<Item = T>>(self, items: I) -> Self {
+        items.into_iter().fold(self, Self::consume)
     }
 
     #[inline]

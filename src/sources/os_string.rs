@@ -1,0 +1,27 @@
+//! Collecting into an `OsString`.
+
+use crate::iter::ParallelIterator;
+use crate::iter::collect::{Direct, from_extend, gather, par_extend};
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
+
+/// Runs are not joined as bytes: on Windows, two halves of a character may have to merge.
+fn append(target: &mut OsString, pieces: impl ParallelIterator<Item: AsRef<OsStr>>) {
+    let runs = pieces.fold(OsString::new, push);
+    let later = gather::<Direct<OsString>, _>(Some(target), runs);
+    target.extend(later.into_items());
+}
+
+fn push(mut run: OsString, piece: impl AsRef<OsStr>) -> OsString {
+    run.push(piece);
+    run
+}
+
+macro_rules! collect_from {
+    ($([$($life:lifetime)?] $piece:ty),*) => {$(
+        par_extend!([$($life)?] OsString: $piece, |string, pieces| append(string, pieces););
+        from_extend!([$($life)?] OsString: $piece;);
+    )*};
+}
+
+collect_from!([] OsString, ['a] &'a OsStr, ['a] Cow<'a, OsStr>);

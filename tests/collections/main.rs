@@ -1,0 +1,10 @@
+//! Collects, text and std's collections, each compared with its sequential counterpart.
+
+mod collects;
+mod drains;
+mod drops;
+mod liars;
+mod memory;
+mod sources;
+mod support;
+mod text;
