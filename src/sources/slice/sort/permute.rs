@@ -20,6 +20,7 @@ impl<T> Deref for Lent<'_, T> {
 /// Puts `v` in the order in which `sort` leaves references to its items. `room` holds those.
 ///
 /// Allocates only for more than `CUT * CHAINS` items: one slot for every `CUT` items.
+#[inline(always)] // A caller with few items then compiles no parallel moves.
 pub(super) fn by_reference<'a, T: Send>(
     v: &'a mut [T],
     room: &mut [MaybeUninit<Lent<'a, T>>],

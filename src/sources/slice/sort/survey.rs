@@ -32,6 +32,7 @@ impl Trend {
 }
 
 /// Guesses the trend from a few pairs of items.
+#[inline(never)]
 pub(super) fn trend<T>(v: &[T], is_less: &impl IsLess<T>) -> Trend {
     const PAIRS: usize = u16::BITS as usize;
     let stride = v.len() / PAIRS;
@@ -41,9 +42,8 @@ pub(super) fn trend<T>(v: &[T], is_less: &impl IsLess<T>) -> Trend {
     // Wide enough to look past items that are a few places off.
     let gap = (stride / 8).clamp(1, 31);
     let mut falls = 0u16;
-    for pair in 0..PAIRS {
-        let start = pair * stride;
-        falls = falls << 1 | u16::from(is_less(&v[start + gap], &v[start]));
+    for stretch in v.chunks_exact(stride).take(PAIRS) {
+        falls = falls << 1 | u16::from(is_less(&stretch[gap], &stretch[0]));
     }
     Trend::of(falls)
 }

@@ -1,9 +1,12 @@
 //! The quicksort's recursion.
 
 use super::super::fork::{MIN_SORT, fork_if};
-use super::super::{IsLess, pivot};
+use super::super::{IsLess, pivot, survey};
 use super::heap;
 use super::weight::Weight;
+
+/// From this length on, a failed look for a run, such as one of equal items, costs next to nothing.
+const MIN_SCAN: usize = 100;
 
 #[inline(never)]
 pub(super) fn sort<W: Weight, T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
@@ -19,6 +22,9 @@ fn descend<W: Weight, T: Send>(
 ) {
     if v.len() <= W::SMALL {
         return W::sort_small(v, is_less);
+    }
+    if v.len() >= MIN_SCAN && survey::sort_if_run(v, is_less) {
+        return;
     }
     let Some(depth_left) = depth_left.checked_sub(1) else {
         return heap::sort(v, is_less);

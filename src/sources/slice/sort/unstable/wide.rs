@@ -53,13 +53,18 @@ pub(super) fn sort<W: Weight, T: Send>(
 /// Brings `count` items that are all near the median to the front.
 fn gather_pivots<W: Weight, T: Send>(v: &mut [T], count: usize, is_less: &impl IsLess<T>) {
     let samples = count * SAMPLES_PER_PIVOT;
-    let stride = v.len() / samples;
-    for i in 0..samples {
-        v.swap(i, i * stride + pivot::scatter(i, stride));
-    }
+    draw_sample(v, samples);
     quick::sort::<W, T>(&mut v[..samples], is_less);
+    let (front, middle) = v.split_at_mut((samples - count) / 2);
+    bulk::swap(&mut front[..count], &mut middle[..count]);
+}
+
+/// Brings one item from each of `count` equal stretches to the front.
+#[inline(never)]
+fn draw_sample<T>(v: &mut [T], count: usize) {
+    let stride = v.len() / count;
     for i in 0..count {
-        v.swap(i, (samples - count) / 2 + i);
+        v.swap(i, i * stride + pivot::scatter(i, stride));
     }
 }
 
