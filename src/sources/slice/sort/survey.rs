@@ -42,7 +42,8 @@ pub(super) fn trend<T>(v: &[T], is_less: &impl IsLess<T>) -> Trend {
     // Wide enough to look past items that are a few places off.
     let gap = (stride / 8).clamp(1, 31);
     let mut falls = 0u16;
-    for stretch in v.chunks_exact(stride).take(PAIRS) {
+    // A short slice has a few stretches too many. Their bits drop off the top.
+    for stretch in v.chunks_exact(stride) {
         falls = falls << 1 | u16::from(is_less(&stretch[gap], &stretch[0]));
     }
     Trend::of(falls)
