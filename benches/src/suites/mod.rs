@@ -2,8 +2,12 @@
 
 mod collects;
 mod executor;
+mod joins;
+mod loops;
+mod searches;
 mod sorts;
 mod sources;
+mod tasks;
 mod text;
 
 use crate::Case;
@@ -11,6 +15,10 @@ use crate::Case;
 /// Every case, family by family.
 pub fn all() -> Vec<Case> {
     let mut cases = Vec::new();
+    cases.extend(joins::cases());
+    cases.extend(loops::cases());
+    cases.extend(searches::cases());
+    cases.extend(tasks::cases());
     cases.extend(sorts::cases());
     cases.extend(sources::cases());
     cases.extend(collects::cases());
