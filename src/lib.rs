@@ -2,6 +2,8 @@
 
 pub mod executor;
 pub mod iter;
+#[cfg(doctest)]
+mod must_not_compile;
 mod platform;
 pub mod pool;
 pub mod prelude;

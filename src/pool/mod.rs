@@ -34,7 +34,7 @@ pub use current::{
 pub use error::ThreadPoolBuildError;
 pub use fork::{Fork, ForkScope, fork_scope};
 pub use join::{FnContext, join, join_context};
-pub use recursive::RecursiveTask;
+pub use recursive::{RecursiveTask, Subtasks};
 pub use scope::{Scope, ScopeFifo, in_place_scope, in_place_scope_fifo, scope, scope_fifo};
 pub use settings::max_num_threads;
 pub use spawn::{spawn, spawn_fifo};

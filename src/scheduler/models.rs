@@ -6,7 +6,8 @@ use super::latch::Latch;
 use super::{Backlog, Group, Here, Job, Order, Pool};
 use loom::cell::UnsafeCell;
 use loom::sync::Notify;
-use loom::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use loom::sync::atomic::AtomicBool;
+use loom::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use loom::thread::{self, JoinHandle};
 use std::sync::Arc;
 
@@ -44,18 +45,18 @@ impl Data {
     }
 }
 
-/// Blocks a thread as user code would. It orders nothing that a model checks afterwards.
+/// Blocks a thread as user code would.
 #[derive(Default)]
 struct Gate(AtomicBool, Notify);
 
 impl Gate {
     fn open(&self) {
-        self.0.store(true, Relaxed);
+        self.0.store(true, Release);
         self.1.notify();
     }
 
     fn pass(&self) {
-        while !self.0.load(Relaxed) {
+        while !self.0.load(Acquire) {
             self.1.wait();
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use tine::pool::{ForkScope, RecursiveTask, fork_scope};
+use tine::pool::{ForkScope, RecursiveTask, Subtasks, fork_scope};
 
 #[test]
 fn handles_are_joined_in_any_order() {
@@ -66,17 +66,14 @@ fn a_task_without_output_can_change_borrowed_data() {
     impl RecursiveTask for Fill<'_> {
         type Output = ();
 
-        fn compute<'s>(self, scope: &ForkScope<'_, 's>)
-        where
-            Self: 's,
-        {
+        fn compute(self, subtasks: &Subtasks<Self>) {
             if let [slot] = self.0 {
                 return *slot = self.1;
             }
             let part = self.0.len().div_ceil(10);
             let parts = self.0.chunks_mut(part).zip((self.1..).step_by(part));
             let forks: Vec<_> = parts
-                .map(|(slots, first)| Fill(slots, first).fork(scope))
+                .map(|(slots, first)| subtasks.fork(Fill(slots, first)))
                 .collect();
             forks.into_iter().for_each(|fork| fork.join());
         }

@@ -1,0 +1,3 @@
+//! tine's pool under the name `rayon_core`, for `[patch.crates-io]`.
+
+pub use tine::pool::*;
