@@ -1,9 +1,12 @@
 //! Loom models of one task, with no executor.
 
+use super::wait::{Deadline, block_on};
 use super::*;
 use crate::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::sync::thread;
+use std::pin::Pin;
 use std::sync::{Arc, Weak};
+use std::task::Context;
 
 struct Nobody;
 
@@ -25,7 +28,7 @@ fn run(ticket: Ticket) -> Option<Ran> {
 #[test]
 fn a_joiner_is_woken_and_sees_what_preceded_publication() {
     loom::model(|| {
-        let (ticket, handle) = task(|| 7);
+        let (ticket, mut handle) = task(|| 7);
         let counted = Arc::new(AtomicBool::new(false));
         let counter = counted.clone();
         thread::spawn(move || {
@@ -33,7 +36,8 @@ fn a_joiner_is_woken_and_sees_what_preceded_publication() {
             counter.store(true, Relaxed);
             drop(unpublished);
         });
-        assert_eq!(handle.join().unwrap(), 7);
+        let poll = |context: &mut Context<'_>| Pin::new(&mut handle).poll(context);
+        assert_eq!(block_on(Deadline::NEVER, poll).unwrap().unwrap(), 7);
         assert!(counted.load(Relaxed));
     });
 }

@@ -32,18 +32,21 @@ fn race<P: Send + Sync + 'static, A: Send + 'static, B>(
 
 #[test]
 fn submit_against_shutdown() {
-    model(3, || {
+    model(4, || {
         let pool = Arc::new(ThreadPoolExecutor::single());
         let (handles, ()) = race(
             &pool,
             |pool| [(); 2].map(|()| pool.submit(|| ()).ok()),
-            || pool.shutdown(),
+            || {
+                pool.shutdown();
+                assert!(pool.execute(|| ()).is_err());
+            },
         );
         assert!(pool.await_termination(Duration::MAX));
         assert!(handles.iter().flatten().all(|handle| handle.is_finished()));
         let stats = pool.stats();
         assert_eq!(stats.completed, handles.iter().flatten().count() as u64);
-        assert_eq!((stats.completed + stats.rejected, stats.pool_size), (2, 0));
+        assert_eq!((stats.completed + stats.rejected, stats.pool_size), (3, 0));
     });
 }
 
