@@ -77,7 +77,7 @@ impl Ending {
 
 #[derive(Default)]
 pub(super) struct Tally {
-    completed: u64,
+    pub(super) completed: u64,
     panicked: u64,
     cancelled: u64,
     discarded: u64,

@@ -1,7 +1,8 @@
 //! The submitter's side of a task.
 
 use super::cell::Joinable;
-use super::wait::{Deadline, Spin, block_on};
+use super::spin::Spin;
+use super::wait::{Deadline, block_on};
 use super::{DiscardReason, Help, JoinError, Owner, TaskRef};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};

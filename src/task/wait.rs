@@ -1,6 +1,6 @@
-//! Waiting: a short spin, then sleep.
+//! Sleeping until something happens, or a deadline passes.
 
-use crate::sync::{Condvar, Mutex, MutexGuard, hint, lock, thread};
+use crate::sync::{Condvar, Mutex, MutexGuard, lock};
 use std::sync::{Arc, PoisonError};
 use std::task::{Context, Poll, Wake, Waker};
 use std::time::{Duration, Instant};
@@ -50,39 +50,6 @@ impl Deadline {
             };
         }
         guard
-    }
-}
-
-/// A bounded wait for something that is probably microseconds away, which is less than it costs to
-/// sleep and be woken.
-#[derive(Default)]
-pub(crate) struct Spin {
-    round: u32,
-}
-
-impl Spin {
-    /// Rounds that keep the core, each twice as long as the last: about a microsecond in all.
-    const BUSY_ROUNDS: u32 = 4;
-    const FIRST_PAUSES: u32 = 4;
-    /// The other rounds offer the core to the thread being waited for: tens of microseconds.
-    const ROUNDS: u32 = if cfg!(tine_loom) { 0 } else { 48 };
-
-    pub(crate) fn is_spent(&self) -> bool {
-        self.round == Self::ROUNDS
-    }
-
-    /// Waits a little. Returns false, at once, when it is time to sleep instead.
-    pub(crate) fn pause(&mut self) -> bool {
-        if self.is_spent() {
-            return false;
-        }
-        if self.round < Self::BUSY_ROUNDS {
-            (0..Self::FIRST_PAUSES << self.round).for_each(|_| hint::spin_loop());
-        } else {
-            thread::yield_now();
-        }
-        self.round += 1;
-        true
     }
 }
 

@@ -44,7 +44,7 @@ use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::thread::JoinHandle;
 use crate::sync::{Condvar, Mutex, MutexGuard, lock};
 use crate::task::StopFlag;
-use crate::task::wait::Spin;
+use crate::task::spin::Spin;
 use books::{Books, Intake, Outlet};
 use crossbeam_utils::CachePadded;
 use std::io;

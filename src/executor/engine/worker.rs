@@ -4,9 +4,9 @@ use super::books::Books;
 use super::job::Work;
 use super::{Engine, lock_briefly};
 use crate::sync::atomic::Ordering::Relaxed;
-use crate::sync::hint;
 use crate::sync::thread::JoinHandle;
-use crate::task::wait::{Deadline, Signal, Spin};
+use crate::task::spin::{Spin, excuse_yields, pause};
+use crate::task::wait::{Deadline, Signal};
 use crate::unwind::discard;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -15,6 +15,8 @@ use std::sync::Arc;
 const MOST_SPINNERS: usize = 2;
 /// About half a microsecond, in which a submitter can add to a small batch undisturbed.
 const BATCHING_PAUSES: u32 = if cfg!(tine_loom) { 0 } else { 32 };
+/// If others complete this many tasks while a searcher is off its core, it was not missed.
+const BRISK_RUN: u64 = 1024;
 
 crate::sync::per_thread! {
     /// The number of the engine that this thread belongs to, or zero.
@@ -24,9 +26,16 @@ crate::sync::per_thread! {
 /// What a worker does next. The books already count it as doing so.
 enum Turn {
     Run(Work),
-    Search { may_spin: bool },
+    Search(Search),
     Sleep(Deadline),
     Leave,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Search {
+    may_spin: bool,
+    /// The engine's count of completed tasks as the search began.
+    completed: u64,
 }
 
 impl Engine {
@@ -37,11 +46,11 @@ impl Engine {
     pub(super) fn work(&self, first: Option<Work>, own_handle: JoinHandle<()>) {
         EMPLOYER.with(|employer| employer.set(self.number));
         let signal = Arc::new(Signal::default());
-        let mut next = first.or_else(|| self.idle(&signal, false));
+        let mut next = first.or_else(|| self.idle(&signal, Search::default()));
         while let Some(work) = next {
             next = match self.run_while_busy(work) {
                 Turn::Run(work) => Some(work),
-                Turn::Search { may_spin } => self.idle(&signal, may_spin),
+                Turn::Search(search) => self.idle(&signal, search),
                 Turn::Sleep(_) | Turn::Leave => None,
             };
         }
@@ -73,7 +82,7 @@ impl Engine {
             work = next;
         };
         if trickling {
-            (0..BATCHING_PAUSES).for_each(|_| hint::spin_loop());
+            pause(BATCHING_PAUSES);
         }
         self.update(move |books| {
             books.outlet.tally.add(record);
@@ -82,20 +91,23 @@ impl Engine {
     }
 
     /// Searches and sleeps. Returns a task, or `None` when the thread is to end.
-    fn idle(&self, signal: &Arc<Signal>, mut may_spin: bool) -> Option<Work> {
+    fn idle(&self, signal: &Arc<Signal>, mut search: Search) -> Option<Work> {
         let mut spin = Spin::default();
         let mut expiry = None;
         let mut has_slept = false;
         loop {
-            while may_spin && spin.pause() && !self.bell.load(Relaxed) {}
+            while search.may_spin && spin.pause() && !self.bell.load(Relaxed) {}
             let (turn, spare_buffers) = self.update(|books| {
                 if has_slept {
                     books.wake_up(signal);
                 }
                 books.intake.crew.searching -= 1;
+                if search.may_spin && books.outlet.tally.completed - search.completed > BRISK_RUN {
+                    excuse_yields();
+                }
                 match books.find_turn() {
                     Some(turn) => (turn, None),
-                    None if may_spin && !spin.is_spent() => (books.search(), None),
+                    None if search.may_spin && !spin.is_spent() => (books.search(), None),
                     None => (self.rest(books, signal, &mut expiry), books.shed_buffers()),
                 }
             });
@@ -104,10 +116,10 @@ impl Engine {
             match turn {
                 Turn::Run(work) => return Some(work),
                 Turn::Leave => return None,
-                Turn::Search { may_spin: allowed } => may_spin = allowed,
+                Turn::Search(next) => search = next,
                 Turn::Sleep(deadline) => {
                     signal.wait(deadline);
-                    (has_slept, may_spin) = (true, false);
+                    (has_slept, search.may_spin) = (true, false);
                 }
             }
         }
@@ -151,8 +163,10 @@ impl Books<'_> {
 
     fn search(&mut self) -> Turn {
         self.intake.crew.searching += 1;
-        let may_spin = self.intake.crew.searching <= MOST_SPINNERS;
-        Turn::Search { may_spin }
+        Turn::Search(Search {
+            may_spin: self.intake.crew.searching <= MOST_SPINNERS,
+            completed: self.outlet.tally.completed,
+        })
     }
 
     fn leave(&mut self) -> Turn {
