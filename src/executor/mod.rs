@@ -54,3 +54,7 @@ pub use policy::{Growth, Queue, Rejection};
 pub use scheduled::{ManualClock, MissedTicks, ScheduledBuilder, ScheduledExecutor};
 pub use stats::{Stats, TaskTimes};
 pub use thread_pool::ThreadPoolExecutor;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../book/src/executor.md")]
+mod manual {}
