@@ -3,7 +3,8 @@
 pub use crate::iter::{
     FromParallelIterator, IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator,
     IntoParallelRefMutIterator, ParallelBridge, ParallelDrainFull, ParallelDrainRange,
-    ParallelExtend, ParallelIterator, WithThreshold,
+    ParallelExtend, ParallelIterator, ParallelMapOrdered, PrefixScan, ReproducibleReduction,
+    WithMaxThreads, WithThreshold,
 };
 pub use crate::slice::{ParallelSlice, ParallelSliceMut};
 pub use crate::str::ParallelString;

@@ -13,6 +13,7 @@
 //! ```
 
 mod adaptors;
+pub(crate) mod borrowed;
 pub(crate) mod collect;
 mod convert;
 mod ext;

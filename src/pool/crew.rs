@@ -28,7 +28,7 @@ impl Crew {
         platform::watch_forks();
         let handler = settings.panic_handler.clone();
         Crew {
-            pool: Arc::new(Pool::new(settings.size(), settings.lends_seats(), handler)),
+            pool: Pool::new(settings.size(), settings.lends_seats(), handler),
             hired: 0,
             threads: Vec::new(),
             starting: WaitGroup::new(),

@@ -6,12 +6,13 @@
 use super::global::{run_in, with_pool};
 use super::scoped::{Kind, Scoped};
 use crate::scheduler::{Completion, Group, Here, Job, Order};
+use crate::sync::{Mutex, lock};
 use crate::unwind::{Payload, catch, discard};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::panic::resume_unwind;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 /// Runs `op` in the pool with a [`ForkScope`], and returns when every subtask is done.
 ///
@@ -82,11 +83,6 @@ struct Ledger {
     tickets: usize,
     /// The panics of subtasks that have not been joined.
     panics: BTreeMap<u64, Payload>,
-}
-
-/// No user code runs under these locks, so poison carries no meaning.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'scope> Kind<'scope> for Board<'scope> {
@@ -197,7 +193,7 @@ fn finish(ledger: &Mutex<Ledger>, id: u64, completion: &Completion) {
     if let Some((job, _)) = unstarted {
         return job.run();
     }
-    Here::with(|here| completion.wait(here.expect("a fork scope's body has a seat")));
+    with_pool(|pool| completion.wait(pool));
     let panic = lock(ledger).panics.remove(&id);
     if let Some(payload) = panic {
         resume_unwind(payload);

@@ -16,11 +16,13 @@ mod fork;
 mod global;
 mod join;
 mod recursive;
+mod relay;
 mod scope;
 mod scoped;
 mod settings;
 mod spawn;
 mod stats;
+mod submit;
 mod thread_builder;
 mod thread_pool;
 
@@ -39,6 +41,7 @@ pub use scope::{Scope, ScopeFifo, in_place_scope, in_place_scope_fifo, scope, sc
 pub use settings::max_num_threads;
 pub use spawn::{spawn, spawn_fifo};
 pub use stats::{PoolStats, stats};
+pub use submit::submit;
 pub use thread_builder::ThreadBuilder;
 pub use thread_pool::ThreadPool;
 
@@ -46,3 +49,4 @@ pub use thread_pool::ThreadPool;
 pub(crate) use crate::scheduler::{Backlog, Grain, Here, is_plain};
 pub(crate) use global::seated;
 pub(crate) use join::offer;
+pub(crate) use relay::{Relay, relay};

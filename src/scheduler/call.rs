@@ -8,7 +8,6 @@ use super::search::spin;
 use super::seat::Seat;
 use super::state::Pool;
 use super::tuning::CALLER_SPIN;
-use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::per_thread;
 use crate::unwind::catch;
 use std::cell::Cell;
@@ -95,11 +94,28 @@ impl Pool {
         guest.inspect(|guest| LAST_SEAT.with(|last| last.set(guest.seat.index)))
     }
 
+    /// Runs `work` on the thread's seat, or on one that it can borrow at once. Otherwise `None`.
+    ///
+    /// It goes ahead of queued work if another seat can run that, as it may be the caller's own.
+    pub(crate) fn with_seat_at_hand<R>(&self, work: impl FnOnce(&Here<'_>) -> R) -> Option<R> {
+        Here::with(|here| match here {
+            Some(here) => std::ptr::eq(here.pool, self).then(|| work(here)),
+            None if self.is_unstaffed() => self.with_lone_seat(work),
+            None if !self.lends_seats || (self.size() == 1 && self.queues.has_work()) => None,
+            None => {
+                let mut seats = self.seats_from(LAST_SEAT.with(Cell::get));
+                let seat = seats.find(|seat| !seat.is_held() && seat.try_take())?;
+                LAST_SEAT.with(|last| last.set(seat.index));
+                Some(Guest { pool: self, seat }.work(work))
+            }
+        })
+    }
+
     /// Runs `work` on the only seat of a pool without workers. `None` for a pool that has workers,
     /// or if the seat is taken.
     pub(crate) fn with_lone_seat<R>(&self, work: impl FnOnce(&Here<'_>) -> R) -> Option<R> {
         let seat = &self.seats()[0];
-        let seated = self.unstaffed.load(Relaxed) && seat.try_take();
+        let seated = self.is_unstaffed() && seat.try_take();
         seated.then(|| Guest { pool: self, seat }.work(work))
     }
 

@@ -1,7 +1,7 @@
 //! Where the current thread stands: its pool, seat and lane.
 
-use super::job::Job;
 use super::lane::{Deques, Lane, Root};
+use super::queues::Detached;
 use super::seat::Seat;
 use super::state::Pool;
 use super::tempo::{self, Tempo};
@@ -106,7 +106,7 @@ impl<'a> Here<'a> {
         unsafe { self.lane.own.get() }
     }
 
-    pub(super) fn detached(&self) -> &Worker<Job> {
+    pub(super) fn detached(&self) -> &Worker<Detached> {
         // SAFETY: as in `deques`.
         unsafe { self.seat.own_detached.get() }
     }

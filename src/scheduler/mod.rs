@@ -45,3 +45,4 @@ pub(crate) use job::Job;
 pub(crate) use state::{PanicHandler, Pool};
 pub(crate) use subtask::Completion;
 pub(crate) use tempo::{Grain, is_plain};
+pub(crate) use tuning::LONE_SEAT_POLL;

@@ -64,7 +64,7 @@ impl Gate {
 
 /// Runs `body` with a pool of `size` seats, of which these have workers, and then ends the pool.
 fn with_pool(size: usize, workers: &[usize], body: impl FnOnce(&Arc<Pool>)) {
-    let pool = Arc::new(Pool::new(size, true, None));
+    let pool = Pool::new(size, true, None);
     // Lanes are published by std's `OnceLock`, which loom cannot see, so they are made beforehand.
     for seat in pool.seats() {
         seat.base.above().above().above().above();

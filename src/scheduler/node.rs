@@ -31,6 +31,18 @@ impl Node {
         }
     }
 
+    /// A node under `parent` that the same thread waits for.
+    ///
+    /// # Safety
+    /// As for [`Node::under`].
+    pub(super) unsafe fn beside_waiter_of(parent: &Node) -> Node {
+        Node {
+            parent,
+            latch: Latch::new(),
+            waiter_helps: parent.waiter_helps,
+        }
+    }
+
     /// A node whose waiter is outside the pool.
     pub(super) fn outside() -> Node {
         Node {

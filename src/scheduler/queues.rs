@@ -29,6 +29,19 @@ pub(super) enum Errand {
     Spawn(Share, Job),
 }
 
+/// A detached spawn on a seat's deque.
+pub(super) struct Detached {
+    job: Job,
+    /// Lets its spawner recognise it.
+    tag: Option<usize>,
+}
+
+impl From<Detached> for Errand {
+    fn from(spawn: Detached) -> Errand {
+        Errand::Detached(spawn.job)
+    }
+}
+
 impl Errand {
     pub(super) fn run(self, here: &Here<'_>) {
         match self {
@@ -114,14 +127,22 @@ impl Pool {
 
     /// Queues a job that nobody waits for.
     pub(crate) fn spawn(&self, order: Order, job: Job) {
+        self.spawn_tagged(order, job, None);
+    }
+
+    /// Like `spawn`. [`Here::take_back`] knows the job by its `tag`.
+    pub(crate) fn spawn_tagged(&self, order: Order, job: Job, tag: Option<usize>) {
         Here::within(self, |here| match (here, order) {
             (None, _) => self.queues.arrivals.push(Some(job)),
-            (Some(here), Order::Lifo) => here.detached().push(job),
+            (Some(here), Order::Lifo) => here.detached().push(Detached { job, tag }),
             (Some(here), Order::Fifo) => {
                 let queue = here.seat.detached_fifo.clone();
                 queue.push(job);
                 let ticket = move || pop(|| queue.steal()).expect("a job for each ticket").run();
-                here.detached().push(Job::new(ticket));
+                here.detached().push(Detached {
+                    job: Job::new(ticket),
+                    tag: None,
+                });
             }
         });
         self.announce(None);
@@ -140,5 +161,18 @@ impl Pool {
         // Pairs with the fences in `Pool::park` and `Latch::sleep_unless`.
         fence(SeqCst);
         self.summon(seat);
+    }
+}
+
+impl Here<'_> {
+    /// The job with this tag, if it is still this thread's newest detached spawn.
+    pub(crate) fn take_back(&self, tag: usize) -> Option<Job> {
+        let newest = self.detached().pop()?;
+        if newest.tag == Some(tag) {
+            return Some(newest.job);
+        }
+        self.detached().push(newest);
+        self.pool.announce(None);
+        None
     }
 }

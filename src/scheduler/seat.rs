@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use super::lane::Lane;
-use super::queues::Errand;
+use super::queues::{Detached, Errand};
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU64};
 use crate::sync::deque::{Injector, Stealer, Worker};
@@ -54,8 +54,8 @@ pub(super) struct Seat {
     pub(super) base: Lane,
     /// The lowest lane that can have work, or null for the base.
     pub(super) floor: AtomicPtr<Lane>,
-    pub(super) own_detached: HolderOnly<Worker<Job>>,
-    pub(super) detached: Stealer<Job>,
+    pub(super) own_detached: HolderOnly<Worker<Detached>>,
+    pub(super) detached: Stealer<Detached>,
     /// Jobs of `spawn_fifo`. Each has a ticket among the detached spawns.
     pub(super) detached_fifo: Arc<Injector<Job>>,
     /// Broadcasts for this seat.

@@ -4,30 +4,35 @@ use super::idle::Idle;
 use super::lane::Lane;
 use super::queues::Queues;
 use super::seat::Seat;
-use crate::sync::atomic::AtomicBool;
 use crate::unwind::{Payload, catch, discard};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 // Settled before the pool is handed to anyone, so a model need not track it.
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 pub(crate) type PanicHandler = Arc<dyn Fn(Payload) + Send + Sync>;
 
 pub(crate) struct Pool {
+    pub(crate) weak_self: Weak<Pool>,
     pub(super) seats: Box<[Seat]>,
     /// How many of `seats` are in use: fewer than all if the OS refused threads.
     size: AtomicUsize,
     /// Whether outside callers may borrow seats.
     pub(super) lends_seats: bool,
     /// Set if no worker could start, so that callers must serve the queues.
-    pub(super) unstaffed: AtomicBool,
+    unstaffed: AtomicBool,
     pub(super) queues: Queues,
     pub(super) idle: Idle,
     panic_handler: Option<PanicHandler>,
 }
 
 impl Pool {
-    pub(crate) fn new(size: usize, lends_seats: bool, panic_handler: Option<PanicHandler>) -> Pool {
-        Pool {
+    pub(crate) fn new(
+        size: usize,
+        lends_seats: bool,
+        panic_handler: Option<PanicHandler>,
+    ) -> Arc<Pool> {
+        Arc::new_cyclic(|weak_self| Pool {
+            weak_self: weak_self.clone(),
             seats: (0..size).map(Seat::new).collect(),
             size: AtomicUsize::new(size),
             lends_seats,
@@ -35,7 +40,7 @@ impl Pool {
             queues: Queues::new(),
             idle: Idle::new(size),
             panic_handler,
-        }
+        })
     }
 
     /// Shrinks a pool that has had no work yet to the workers that could be started.
@@ -47,6 +52,10 @@ impl Pool {
     #[inline]
     pub(crate) fn size(&self) -> usize {
         self.size.load(Relaxed)
+    }
+
+    pub(crate) fn is_unstaffed(&self) -> bool {
+        self.unstaffed.load(Relaxed)
     }
 
     /// How many pieces of stealable work a thread should have out: log2(threads) + 1.

@@ -72,7 +72,7 @@ impl Here<'_> {
 
     /// This seat's newest detached spawn, or else its oldest broadcast.
     fn next_own_errand(&self) -> Option<Errand> {
-        let detached = self.detached().pop().map(Errand::Detached);
+        let detached = self.detached().pop().map(Errand::from);
         detached.or_else(|| self.next_mail())
     }
 
@@ -82,7 +82,7 @@ impl Here<'_> {
             let mut victims = self.pool.seats_from(self.index() + 1);
             let job = victims.find_map(|seat| pop(|| seat.detached.steal()))?;
             self.seat.steals.bump();
-            Some(Errand::Detached(job))
+            Some(Errand::from(job))
         };
         self.next_own_errand()
             .or_else(|| self.pool.queues.next_arrival())

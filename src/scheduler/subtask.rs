@@ -4,6 +4,7 @@ use super::here::Here;
 use super::lane::Root;
 use super::latch::Latch;
 use super::node::Node;
+use super::state::Pool;
 use std::sync::Arc;
 
 /// The end of a job that some other thread may have started.
@@ -14,10 +15,10 @@ impl Completion {
     /// A completion for a job of the group whose body the thread is running.
     ///
     /// # Safety
-    /// [`run`](Self::run) may be called only from inside `group`.
+    /// [`run`](Self::run) must be done before `group` is.
     pub(crate) unsafe fn within(group: &super::Group) -> Completion {
         // SAFETY: the group outlives its jobs.
-        Completion(Arc::new(unsafe { Node::under(Some(&group.node)) }))
+        Completion(Arc::new(unsafe { Node::beside_waiter_of(&group.node) }))
     }
 
     /// Runs the job, which must not unwind, where a waiter can help it; then releases the waiter.
@@ -27,8 +28,15 @@ impl Completion {
         unsafe { Latch::set(&self.0.latch) };
     }
 
-    /// Waits for a job that has started, and meanwhile runs only what it forks.
-    pub(crate) fn wait(&self, here: &Here<'_>) {
-        here.wait_for(&self.0);
+    pub(crate) fn is_done(&self) -> bool {
+        self.0.latch.is_set()
+    }
+
+    /// Waits for the job. A thread of `pool` meanwhile runs what the job forks, and nothing else.
+    pub(crate) fn wait(&self, pool: &Pool) {
+        Here::within(pool, |here| match here {
+            Some(here) => here.wait_for(&self.0),
+            None => pool.wait_outside(&self.0.latch),
+        });
     }
 }

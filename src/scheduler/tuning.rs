@@ -15,7 +15,7 @@ pub(super) const LONG_PATIENCE: Duration = Duration::from_micros(100);
 pub(super) const CALLER_SPIN: Duration = Duration::from_micros(5);
 
 /// How often callers try for the only seat of a pool that has no workers.
-pub(super) const LONE_SEAT_POLL: Duration = Duration::from_micros(100);
+pub(crate) const LONE_SEAT_POLL: Duration = Duration::from_micros(100);
 
 /// A thief whose batch of spawns took less than this takes twice as many the next time.
 pub(super) const SHORT_BATCH: Duration = Duration::from_micros(20);

@@ -6,7 +6,6 @@ use super::node::Node;
 use super::search::{Lead, Search, spin};
 use super::state::Pool;
 use super::tuning::{CALLER_SPIN, LONE_SEAT_POLL, PATIENCE};
-use crate::sync::atomic::Ordering::Relaxed;
 
 impl Here<'_> {
     /// Returns when `node` is done. Meanwhile runs its descendants and this seat's broadcasts.
@@ -57,7 +56,7 @@ impl Here<'_> {
 impl Pool {
     /// Waits, without a seat in this pool, for work that was queued at it.
     pub(super) fn wait_outside(&self, latch: &Latch) {
-        if self.unstaffed.load(Relaxed) {
+        if self.is_unstaffed() {
             while !latch.is_set() {
                 if self.with_lone_seat(|here| here.yield_now()) != Some(true) && !latch.is_set() {
                     std::thread::sleep(LONE_SEAT_POLL);

@@ -36,6 +36,12 @@ fn sizes_of_zero() {
     refused("block_size must not be zero", || {
         items().by_uniform_blocks(0)
     });
+    refused("thread limit must not be zero", || {
+        items().with_max_threads(0)
+    });
+    refused("window must not be zero", || {
+        (0..9).par_map_ordered(0, drop, |results| results.count())
+    });
     refused("threshold must not be zero", || items().with_threshold(0));
 }
 

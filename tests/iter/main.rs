@@ -4,7 +4,11 @@ mod bad_input;
 mod chains;
 mod consumers;
 mod foreign;
+mod map_ordered;
+mod max_threads;
+mod prefix_scan;
 mod ranges;
+mod reproducible;
 mod splitting;
 #[path = "../support/mod.rs"]
 mod support;

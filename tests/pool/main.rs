@@ -8,6 +8,7 @@ mod panics;
 mod seats;
 mod sharing;
 mod spawns;
+mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod waiting;

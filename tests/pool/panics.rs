@@ -160,7 +160,7 @@ fn no_item_leaks_or_is_dropped_twice() {
                     .into_par_iter()
             };
             let check = |item: Counted| {
-                if item.0 % 100 == 0 {
+                if item.0.is_multiple_of(100) {
                     nap(20);
                 }
                 if item.0 == bad { fail("item") } else { item }

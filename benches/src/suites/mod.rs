@@ -2,6 +2,7 @@
 
 mod collects;
 mod executor;
+mod extras;
 mod joins;
 mod loops;
 mod searches;
@@ -23,6 +24,7 @@ pub fn all() -> Vec<Case> {
     cases.extend(sources::cases());
     cases.extend(collects::cases());
     cases.extend(text::cases());
+    cases.extend(extras::cases());
     cases.extend(executor::cases());
     cases
 }

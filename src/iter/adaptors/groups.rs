@@ -130,6 +130,10 @@ impl<P: Producer, D: Digest<P::Item, Seed>, Seed: Clone + Send> Producer
         (self.base.as_ref()).map_or(usize::MAX, |base| base.max_len() / self.size)
     }
 
+    fn max_threads(&self) -> usize {
+        self.base.as_ref().map_or(usize::MAX, P::max_threads)
+    }
+
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self) {
         let at = index.saturating_mul(self.size).min(self.len);

@@ -12,6 +12,7 @@ const AT_LEAST: u8 = 0;
 const AT_MOST: u8 = 1;
 /// At most, and no cut that this does not demand.
 pub(crate) const THRESHOLD: u8 = 2;
+pub(crate) const THREADS: u8 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limit<const RULE: u8>(pub(crate) usize);
@@ -37,7 +38,8 @@ impl<P: Producer, const RULE: u8> Producer for Limited<P, RULE> {
     const CUTTING: Cutting = P::CUTTING.and(match RULE {
         AT_LEAST => Cutting::CHEAP,
         AT_MOST => Cutting::CAPPED,
-        _ => Cutting::EXACT,
+        THRESHOLD => Cutting::EXACT,
+        _ => Cutting::RATIONED,
     });
 
     #[inline]
@@ -47,18 +49,26 @@ impl<P: Producer, const RULE: u8> Producer for Limited<P, RULE> {
 
     #[inline]
     fn min_len(&self) -> usize {
-        let ours = if RULE == AT_LEAST { self.1.0 } else { 1 };
-        self.0.min_len().max(ours)
+        match RULE {
+            AT_LEAST => self.0.min_len().max(self.1.0),
+            _ => self.0.min_len(),
+        }
     }
 
     #[inline]
     fn max_len(&self) -> usize {
-        let ours = if RULE == AT_LEAST {
-            usize::MAX
-        } else {
-            self.1.0
-        };
-        self.0.max_len().min(ours)
+        match RULE {
+            AT_MOST | THRESHOLD => self.0.max_len().min(self.1.0),
+            _ => self.0.max_len(),
+        }
+    }
+
+    #[inline]
+    fn max_threads(&self) -> usize {
+        match RULE {
+            THREADS => self.0.max_threads().min(self.1.0),
+            _ => self.0.max_threads(),
+        }
     }
 
     #[inline]

@@ -24,7 +24,7 @@ pub(super) mod zip;
 
 use std::fmt;
 
-/// `Producer::min_len` and `max_len` for a producer that wraps those in these fields.
+/// `Producer`'s limits, for a producer that wraps those in these fields.
 macro_rules! limits_of {
     ($first:tt $(, $other:tt)?) => {
         #[inline]
@@ -35,6 +35,11 @@ macro_rules! limits_of {
         #[inline]
         fn max_len(&self) -> usize {
             self.$first.max_len()$(.min(self.$other.max_len()))?
+        }
+
+        #[inline]
+        fn max_threads(&self) -> usize {
+            self.$first.max_threads()$(.min(self.$other.max_threads()))?
         }
     };
 }

@@ -51,6 +51,10 @@ impl<P: Producer> Producer for StepProducer<P> {
         self.base.max_len() / self.step
     }
 
+    fn max_threads(&self) -> usize {
+        self.base.max_threads()
+    }
+
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self) {
         let (step, at) = (self.step, index.saturating_mul(self.step).min(self.len));

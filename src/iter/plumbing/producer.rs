@@ -26,6 +26,12 @@ pub trait Producer: Send + Sized {
         usize::MAX
     }
 
+    /// How many threads may be in the items at once. Asked only if `CUTTING` says so.
+    #[doc(hidden)]
+    fn max_threads(&self) -> usize {
+        usize::MAX
+    }
+
     /// The first `index` items, and the others. `index` may be anything from zero to the length.
     fn split_at(self, index: usize) -> (Self, Self);
 
@@ -49,6 +55,8 @@ pub struct Cutting {
     pub(crate) capped: bool,
     /// Only `max_len` causes cuts, so that they do not depend on timing.
     pub(crate) exact: bool,
+    /// `max_threads` may be finite.
+    pub(crate) rationed: bool,
 }
 
 impl Cutting {
@@ -56,6 +64,7 @@ impl Cutting {
         cheap: true,
         capped: false,
         exact: false,
+        rationed: false,
     };
     pub(crate) const COSTLY: Cutting = Cutting {
         cheap: false,
@@ -69,6 +78,10 @@ impl Cutting {
         exact: true,
         ..Cutting::CAPPED
     };
+    pub(crate) const RATIONED: Cutting = Cutting {
+        rationed: true,
+        ..Cutting::CHEAP
+    };
     const FOREIGN: Cutting = Cutting::COSTLY.and(Cutting::CAPPED);
 
     pub(crate) const fn and(self, other: Cutting) -> Cutting {
@@ -76,6 +89,7 @@ impl Cutting {
             cheap: self.cheap && other.cheap,
             capped: self.capped || other.capped,
             exact: self.exact || other.exact,
+            rationed: self.rationed || other.rationed,
         }
     }
 }

@@ -110,8 +110,8 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
         if is_block || !piece.can_halve(plan.min) {
             return Err(Indexed { piece, before });
         }
-        let middle = piece.len / 2;
-        let (left, right, reducer) = piece.cut_at(middle);
+        let (left, right, reducer) = piece.halve();
+        let middle = left.len;
         let after = |piece, before| Indexed { piece, before };
         Ok((after(left, before), after(right, before + middle), reducer))
     }

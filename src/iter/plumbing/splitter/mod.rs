@@ -7,11 +7,13 @@
 //! Cuts that `with_max_len` demands come first, as joins. Then tine's own types are *peeled*: the
 //! owner takes blocks off the front while thieves take halves off the back (`peel`). Other types
 //! may be costly to cut or to start, so they are *halved* recursively into few blocks (`halve`).
+//! A loop with a thread limit is cut beforehand, and its blocks are dealt out (`ration`).
 
 mod halve;
 mod pace;
 mod peel;
 mod plan;
+mod ration;
 
 use super::{
     Consumer, Cutting, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
@@ -85,6 +87,10 @@ pub(crate) trait Source: Send + Sized {
     fn limits(&self) -> (usize, usize) {
         (1, usize::MAX)
     }
+
+    fn thread_limit(&self) -> usize {
+        usize::MAX
+    }
 }
 
 impl<P: Producer> Source for P {
@@ -105,6 +111,10 @@ impl<P: Producer> Source for P {
     fn limits(&self) -> (usize, usize) {
         (self.min_len().max(1), self.max_len())
     }
+
+    fn thread_limit(&self) -> usize {
+        self.max_threads()
+    }
 }
 
 /// Runs `source`, which has `len` positions, into `consumer`.
@@ -120,7 +130,9 @@ pub(crate) fn bridge_source<S: Source, C: Consumer<S::Item>>(
         source,
         consumer,
     };
-    if const { S::CUTS.capped } {
+    if const { S::CUTS.rationed } {
+        ration::run(piece, min, max)
+    } else if const { S::CUTS.capped } {
         // With this many forced pieces, each is as short as a block would be.
         let block = (len > max).then(|| plan::longest_block(len, pool::current_num_threads()));
         piece.force(min, max, block.unwrap_or(1))
@@ -160,6 +172,12 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
     }
 
     #[inline]
+    fn halve(self) -> (Self, Self, C::Reducer) {
+        let middle = self.len / 2;
+        self.cut_at(middle)
+    }
+
+    #[inline]
     fn run_whole(self) -> C::Result {
         let is_full = self.consumer.full();
         let folder = self.consumer.into_folder();
@@ -172,8 +190,7 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
     /// Halves down to `max`. Each side gets its own folder, and runs even if the other panics.
     fn force(self, min: usize, max: usize, block: usize) -> C::Result {
         if self.len > max && self.can_halve(min) {
-            let middle = self.len / 2;
-            let (left, right, reducer) = self.cut_at(middle);
+            let (left, right, reducer) = self.halve();
             let (left, right) = pool::join(
                 move || left.force(min, max, block),
                 move || right.force(min, max, block),

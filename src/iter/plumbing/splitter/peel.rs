@@ -94,7 +94,7 @@ fn rob<S: Source, C: Consumer<S::Item>>(
         if !all.can_halve(plan.min) {
             return (None, (all, None));
         }
-        let (kept, taken, reducer) = all.cut_at(len / 2);
+        let (kept, taken, reducer) = all.halve();
         let kept = ((kept.source, kept.consumer), kept.len);
         (Some(kept), (taken, Some(reducer)))
     })?;

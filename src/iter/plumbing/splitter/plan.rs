@@ -58,21 +58,22 @@ impl Plan {
         own: &mut dyn FnMut(),
         offered: &mut (dyn FnMut(&Here<'_>) + Send),
     ) -> bool {
-        pool::offer(here, || self.stop_on_panic(own), &mut |here| {
-            self.stop_on_panic(|| offered(here))
+        pool::offer(here, || raise_on_panic(&self.stopped, own), &mut |here| {
+            raise_on_panic(&self.stopped, || offered(here))
         })
     }
+}
 
-    #[inline]
-    fn stop_on_panic(&self, work: impl FnOnce()) {
-        struct Stop<'a>(&'a AtomicBool);
-        impl Drop for Stop<'_> {
-            fn drop(&mut self) {
-                self.0.store(true, Relaxed);
-            }
+/// Runs `work`, and raises `flag` if it panics.
+#[inline]
+pub(super) fn raise_on_panic(flag: &AtomicBool, work: impl FnOnce()) {
+    struct Raise<'a>(&'a AtomicBool);
+    impl Drop for Raise<'_> {
+        fn drop(&mut self) {
+            self.0.store(true, Relaxed);
         }
-        let stop = Stop(&self.stopped);
-        work();
-        std::mem::forget(stop);
     }
+    let raise = Raise(flag);
+    work();
+    std::mem::forget(raise);
 }

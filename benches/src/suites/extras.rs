@@ -1,0 +1,195 @@
+//! Methods that rayon lacks, beside what its users write instead.
+
+use crate::race::{burn, numbers, with};
+use crate::{Case, Contender};
+use std::collections::BTreeMap;
+use std::hint::black_box;
+use std::sync::mpsc;
+
+/// `par_bridge` on another thread, and a buffer that puts its results back in order.
+fn reordered(len: u64, map: impl Fn(u64) -> u64 + Sync, mut write: impl FnMut(u64)) {
+    let (sender, results) = mpsc::channel();
+    let send = |sender: &mut mpsc::Sender<_>, item| sender.send((item, map(item))).unwrap();
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| with!(rayon, (0..len).par_bridge().for_each_with(sender, send)));
+        let (mut early, mut next) = (BTreeMap::new(), 0);
+        for (at, result) in results {
+            early.insert(at, result);
+            while let Some(result) = early.remove(&next) {
+                write(result);
+                next += 1;
+            }
+        }
+    });
+}
+
+fn stream(
+    len: u64,
+    window: usize,
+    map: impl Fn(u64) -> u64 + Copy + Sync + 'static,
+) -> Vec<Contender> {
+    let write = |result| _ = black_box(result);
+    let source = move || (0..len).map(black_box);
+    vec![
+        Contender::new("sequential", move || source().map(map).for_each(write)),
+        Contender::new("tine", move || {
+            with!(
+                tine,
+                source().par_map_ordered(window, map, |results| results.for_each(write))
+            )
+        }),
+        Contender::new("rayon", move || reordered(len, map, write)),
+    ]
+}
+
+fn float_sums(len: usize) -> Vec<Contender> {
+    let terms = move || {
+        numbers(len)
+            .into_iter()
+            .map(|n| n as f64)
+            .collect::<Vec<_>>()
+    };
+    let [a, b, c] = [terms(), terms(), terms()];
+    let by_chunks = |terms: &[f64]| {
+        with!(
+            rayon,
+            terms
+                .par_chunks(4096)
+                .map(|chunk| chunk.iter().sum())
+                .collect::<Vec<f64>>()
+        )
+    };
+    vec![
+        Contender::new("tine", move || {
+            with!(tine, a.par_iter().reproducible().sum::<f64>())
+        }),
+        Contender::new("adaptive", move || with!(tine, b.par_iter().sum::<f64>())),
+        Contender::new("rayon", move || by_chunks(&c).iter().sum::<f64>()),
+    ]
+}
+
+fn scans(
+    len: usize,
+    op: impl Fn(&u64, &u64) -> u64 + Copy + Send + Sync + 'static,
+) -> Vec<Contender> {
+    let scan = move |items: &[u64]| {
+        let mut total = 0;
+        items
+            .iter()
+            .map(|item| {
+                total = op(&total, item);
+                total
+            })
+            .collect::<Vec<_>>()
+    };
+    let by_chunks = move |items: &[u64]| {
+        with!(rayon, {
+            let chunks: Vec<_> = items
+                .par_chunks(items.len().div_ceil(8))
+                .map(scan)
+                .collect();
+            let lasts: Vec<_> = [0]
+                .into_iter()
+                .chain(chunks.iter().map(|chunk| chunk[chunk.len() - 1]))
+                .collect();
+            let offsets = chunks.into_par_iter().zip(scan(&lasts));
+            offsets
+                .flat_map_iter(|(chunk, before)| {
+                    chunk.into_iter().map(move |total| op(&before, &total))
+                })
+                .collect::<Vec<_>>()
+        })
+    };
+    let [a, b, c] = [len; 3].map(numbers);
+    vec![
+        Contender::new("sequential", move || scan(&a)),
+        Contender::new("tine", move || {
+            with!(tine, b.par_iter().copied().prefix_scan(op))
+        }),
+        Contender::new("rayon", move || by_chunks(&c)),
+    ]
+}
+
+fn results(tasks: u64) -> Vec<Contender> {
+    let by_channel = |task| {
+        let (sender, result) = mpsc::channel();
+        rayon::spawn(move || _ = sender.send(burn(task % 8)));
+        result
+    };
+    vec![
+        Contender::new("tine", move || {
+            let handles: Vec<_> = (0..tasks)
+                .map(|task| tine::submit(move || burn(task % 8)))
+                .collect();
+            handles.into_iter().flat_map(|handle| handle.join()).count()
+        }),
+        Contender::new("rayon", move || {
+            let results: Vec<_> = (0..tasks).map(by_channel).collect();
+            results.into_iter().flat_map(|result| result.recv()).count()
+        }),
+    ]
+}
+
+fn limited(len: u64) -> Vec<Contender> {
+    let work = |item: u64| burn(black_box(item % 400));
+    let second_pool = || {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(2)
+            .build()
+            .unwrap()
+    };
+    vec![
+        Contender::new("tine", move || {
+            with!(
+                tine,
+                (0..len).into_par_iter().with_max_threads(2).map(work).max()
+            )
+        }),
+        Contender::new("rayon", move || {
+            with!(
+                rayon,
+                second_pool().install(|| (0..len).into_par_iter().map(work).max())
+            )
+        }),
+    ]
+}
+
+pub fn cases() -> Vec<Case> {
+    fn case(name: &str, prepare: impl Fn() -> Vec<Contender> + 'static) -> Case {
+        Case::new("extras", name, prepare)
+    }
+    let add = |a: &u64, b: &u64| a.wrapping_add(*b);
+    let costly_add =
+        move |a: &u64, b: &u64| add(a, b) ^ (black_box(burn(black_box(100))) & black_box(0));
+    vec![
+        case("par_map_ordered, trivial, window 1024", || {
+            stream(100_000, 1024, |item| item + 1)
+        }),
+        case("par_map_ordered, trivial, window 64", || {
+            stream(100_000, 64, |item| item + 1)
+        }),
+        case("par_map_ordered, 20 ns, window 256", || {
+            stream(100_000, 256, |item| burn(16 + item % 8))
+        }),
+        case("par_map_ordered, 1 us, window 256", || {
+            stream(10_000, 256, |item| burn(1000 + item % 8))
+        }),
+        case("par_map_ordered, 10 us, window 64", || {
+            stream(2_000, 64, |item| burn(10_000 + item % 8))
+        }),
+        case("reproducible, 100000", || float_sums(100_000)),
+        case("reproducible, 4000000", || float_sums(4_000_000)),
+        case("prefix_scan, addition, 1000", move || scans(1_000, add)),
+        case("prefix_scan, addition, 100000", move || scans(100_000, add)),
+        case("prefix_scan, addition, 4000000", move || {
+            scans(4_000_000, add)
+        }),
+        case("prefix_scan, 100 ns, 20000", move || {
+            scans(20_000, costly_add)
+        }),
+        case("submit, 1 task", || results(1)),
+        case("submit, 10000 tasks", || results(10_000)),
+        case("with_max_threads, 100", || limited(100)),
+        case("with_max_threads, 20000", || limited(20_000)),
+    ]
+}

@@ -1,0 +1,30 @@
+//! The producers of a slice's items, by reference.
+
+use super::plumbing::{Cutting, Producer};
+use std::slice;
+
+pub(crate) struct Items<S>(pub(crate) S);
+
+macro_rules! items {
+    ($iter:ident, $bound:ident, $split:ident $(, $mutable:tt)?) => {
+        impl<'data, T: $bound> Producer for Items<&'data $($mutable)? [T]> {
+            type Item = &'data $($mutable)? T;
+            type IntoIter = slice::$iter<'data, T>;
+            const CUTTING: Cutting = Cutting::CHEAP;
+
+            #[inline]
+            fn into_iter(self) -> Self::IntoIter {
+                IntoIterator::into_iter(self.0)
+            }
+
+            #[inline]
+            fn split_at(self, index: usize) -> (Self, Self) {
+                let (left, right) = self.0.$split(index);
+                (Items(left), Items(right))
+            }
+        }
+    };
+}
+
+items!(Iter, Sync, split_at);
+items!(IterMut, Send, split_at_mut, mut);
