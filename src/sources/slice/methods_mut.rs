@@ -179,7 +179,9 @@ pub trait ParallelSliceMut<T: Send> {
     where
         F: Fn(&T, &T) -> Ordering + Sync,
     {
-        sort::stable(self.as_parallel_slice_mut(), |a, b| compare(a, b).is_lt());
+        sort::stable(self.as_parallel_slice_mut(), |a, b| {
+            compare(a, b) == Ordering::Less
+        });
     }
 
     /// Like [`par_sort`](Self::par_sort), in the order of the keys that `key` gives.
@@ -249,7 +251,9 @@ pub trait ParallelSliceMut<T: Send> {
     where
         F: Fn(&T, &T) -> Ordering + Sync,
     {
-        sort::unstable(self.as_parallel_slice_mut(), |a, b| compare(a, b).is_lt());
+        sort::unstable(self.as_parallel_slice_mut(), |a, b| {
+            compare(a, b) == Ordering::Less
+        });
     }
 
     /// Like [`par_sort_unstable`](Self::par_sort_unstable), in the order of the keys that `key` gives.

@@ -4,6 +4,7 @@
 
 use super::super::IsLess;
 use std::hint::select_unpredictable;
+use std::mem::MaybeUninit;
 
 pub(super) const MAX_LEN: usize = 32;
 /// The size of all the networks together.
@@ -58,10 +59,12 @@ pub(super) fn sort<T>(v: &mut [T], is_less: &impl IsLess<T>) {
         unsafe {
             let (low, high) = (items.add(low.into()), items.add(high.into()));
             let exchange = is_less(&*high, &*low);
-            let lesser = select_unpredictable(exchange, high, low).read();
-            let greater = select_unpredictable(exchange, low, high).read();
-            low.write(lesser);
-            high.write(greater);
+            // Moved as plain bytes: a choice between two floats would be compiled to a branch.
+            let mut greater = MaybeUninit::<T>::uninit();
+            let greater = greater.as_mut_ptr();
+            greater.copy_from_nonoverlapping(select_unpredictable(exchange, low, high), 1);
+            low.copy_from(select_unpredictable(exchange, high, low), 1);
+            high.copy_from_nonoverlapping(greater, 1);
         }
     }
 }
