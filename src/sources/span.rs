@@ -158,9 +158,12 @@ macro_rules! range_source {
             }
         }
 
-        impl<T: Integer> IntoParallelIterator for $range<T> {
+        impl<T> IntoParallelIterator for $range<T>
+        where
+            Iter<T>: ParallelIterator,
+        {
             type Iter = Iter<T>;
-            type Item = T;
+            type Item = <Iter<T> as ParallelIterator>::Item;
 
             #[inline]
             fn into_par_iter(self) -> Iter<T> {

@@ -12,7 +12,7 @@ use std::iter;
 /// The iterator of [`intersperse`](ParallelIterator::intersperse).
 #[must_use = "a parallel iterator does nothing until it is consumed"]
 #[derive(Clone, Debug)]
-pub struct Intersperse<I: ParallelIterator<Item: Clone>> {
+pub struct Intersperse<I: ParallelIterator> {
     pub(crate) base: I,
     pub(crate) separator: I::Item,
 }

@@ -1,0 +1,219 @@
+//! Runs a program with tine's calls.
+
+use crate::faults::{Faults, Shaky, Site, Value};
+use crate::program::{Call, LOCK_LEVELS, Program};
+use crate::promises::{Seat, Visit, require};
+use std::collections::BTreeMap;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+use tine::ThreadPool;
+use tine::prelude::*;
+use tine::task::JoinError;
+
+pub struct World {
+    pools: [(ThreadPool, Vec<Seat>); 2],
+    locks: [Mutex<()>; LOCK_LEVELS],
+}
+
+impl World {
+    pub fn new(pools: [ThreadPool; 2]) -> World {
+        let with_seats = |pool: ThreadPool| {
+            let seats = (0..pool.current_num_threads())
+                .map(|_| Seat::default())
+                .collect();
+            (pool, seats)
+        };
+        World {
+            pools: pools.map(with_seats),
+            locks: Default::default(),
+        }
+    }
+
+    fn seat(&self) -> Option<&Seat> {
+        (self.pools.iter()).find_map(|(pool, seats)| Some(&seats[pool.current_thread_index()?]))
+    }
+
+    pub fn close(self) {
+        self.pools
+            .into_iter()
+            .for_each(|(pool, _)| pool.shutdown_and_wait());
+    }
+}
+
+#[derive(Clone)]
+pub struct Context {
+    world: Arc<World>,
+    faults: Arc<Faults>,
+    /// Last, so that the channel closes only when no context holds the world.
+    detached: mpsc::Sender<u64>,
+}
+
+impl Context {
+    /// Also gives the totals of detached spawns.
+    pub fn new(world: Arc<World>, faults: Arc<Faults>) -> (Context, mpsc::Receiver<u64>) {
+        let (detached, totals) = mpsc::channel();
+        (
+            Context {
+                world,
+                faults,
+                detached,
+            },
+            totals,
+        )
+    }
+
+    /// Returns how many calls ran.
+    pub fn run(&self, program: &Arc<Program>) -> u64 {
+        let _visit = Visit::begin(program, self.world.seat());
+        self.faults.pass(Site::Closure);
+        let children = &program.children[..];
+        let total = AtomicU64::new(1);
+        let add = |child| _ = total.fetch_add(self.run(child), SeqCst);
+        match program.call {
+            Call::Leaf(micros) => pause(micros),
+            Call::Burst => require(burst(7) == 128 * 45, "a burst gave a wrong sum"),
+            Call::Sort(len) => self.sort(len),
+            Call::Joins => joins(children, &add),
+            Call::Scope => tine::scope(|scope| {
+                children
+                    .par_iter()
+                    .for_each(|child| scope.spawn(|_| add(child)))
+            }),
+            Call::FifoScope => tine::scope_fifo(|scope| {
+                children
+                    .iter()
+                    .for_each(|child| scope.spawn_fifo(|_| add(child)))
+            }),
+            Call::InPlaceScope => tine::in_place_scope(|scope| {
+                children
+                    .iter()
+                    .for_each(|child| scope.spawn(|_| add(child)))
+            }),
+            Call::Forks => tine::fork_scope(|scope| {
+                let forks: Vec<_> = children
+                    .iter()
+                    .map(|child| scope.fork(|| add(child)))
+                    .collect();
+                forks.into_iter().step_by(2).for_each(|fork| fork.join());
+            }),
+            Call::Loop(kind) => return 1 + self.run_loop(kind, children),
+            Call::Submit => {
+                return 1 + children.iter().map(|child| self.submit(child)).sum::<u64>();
+            }
+            Call::Spawn => children.iter().for_each(|child| {
+                let (context, child) = (self.clone(), child.clone());
+                tine::spawn(move || context.detached.send(context.run(&child)).unwrap());
+            }),
+            Call::Install(pool) => self.world.pools[pool].0.install(|| add(&children[0])),
+            Call::Locked(level) => {
+                let _held = self.world.locks[level].lock();
+                add(&children[0]);
+            }
+        }
+        total.into_inner()
+    }
+
+    fn submit(&self, child: &Arc<Program>) -> u64 {
+        let (context, child) = (self.clone(), child.clone());
+        match tine::submit(move || context.run(&child)).join() {
+            Ok(total) => total,
+            Err(JoinError::Panicked(panic)) => resume_unwind(panic.into_payload()),
+            Err(other) => panic!("{other}"),
+        }
+    }
+
+    fn run_loop(&self, kind: u32, children: &[Arc<Program>]) -> u64 {
+        let faults = &*self.faults;
+        let run = |child| faults.value(self.run(child));
+        let sum = |values: Vec<Value<'_>>| values.iter().map(|value| value.0).sum();
+        let items = || children.par_iter();
+        let shaky = || Shaky(children.iter(), faults);
+        match kind {
+            0 => sum(items().map(run).collect()),
+            1 => sum(items().with_max_len(1).map(run).filter(|_| true).collect()),
+            2 => sum(items()
+                .map_with(faults.value(0), |_, child| run(child))
+                .rev()
+                .collect()),
+            3 => sum(items()
+                .flat_map(|child| vec![run(child), faults.value(0)])
+                .collect()),
+            4 => sum(items()
+                .map(|child| Ok::<_, ()>(run(child)))
+                .collect::<Result<_, _>>()
+                .unwrap()),
+            5 => sum(items()
+                .enumerate()
+                .map(|(at, child)| (at, run(child)))
+                .collect::<BTreeMap<_, _>>()
+                .into_values()
+                .collect()),
+            6 => sum(shaky()
+                .par_bridge()
+                .map(run)
+                .intersperse(faults.value(0))
+                .collect()),
+            7 => sum(shaky().par_map_ordered(4, run, |results| results.collect())),
+            8 => sum(items().with_max_threads(2).map(run).collect()),
+            9 => items()
+                .map(run)
+                .prefix_scan(|a, b| faults.value(a.0 + b.0))
+                .last()
+                .map_or(0, |last| last.0),
+            _ => {
+                let mut values: Vec<_> = items()
+                    .flat_map_iter(|child| Shaky([run(child)].into_iter(), faults))
+                    .collect();
+                let totals = values
+                    .par_drain(..)
+                    .fold_with(faults.value(0), |a, b| faults.value(a.0 + b.0));
+                totals.map(|total| total.0).sum()
+            }
+        }
+    }
+
+    fn sort(&self, len: u64) {
+        let mut items: Vec<_> = (0..len).map(|item| Box::new(item * 7919 % len)).collect();
+        let order = |a: &_, b: &_| {
+            self.faults.pass(Site::Compare);
+            Ord::cmp(a, b)
+        };
+        match len % 2 {
+            0 => items.par_sort_by(order),
+            _ => items.par_sort_unstable_by(order),
+        }
+        require(
+            items.into_iter().map(|item| *item).eq(0..len),
+            "a sort went wrong",
+        );
+    }
+}
+
+fn joins<'a>(children: &'a [Arc<Program>], run: &(impl Fn(&'a Arc<Program>) + Sync)) {
+    match children {
+        [] => {}
+        [only] => run(only),
+        _ => {
+            let (left, right) = children.split_at(children.len().div_ceil(3));
+            tine::join(|| joins(left, run), || joins(right, run));
+        }
+    }
+}
+
+fn burst(depth: u32) -> u64 {
+    if depth == 0 {
+        return (0..10).into_par_iter().sum();
+    }
+    let (left, right) = tine::join(|| burst(depth - 1), || burst(depth - 1));
+    left + right
+}
+
+fn pause(micros: u64) {
+    let (start, length) = (Instant::now(), Duration::from_micros(micros));
+    if micros > 20 {
+        std::thread::sleep(length);
+    }
+    while start.elapsed() < length {}
+}
