@@ -10,12 +10,12 @@ pub(super) struct Frontier<S> {
     subtrees: usize,
 }
 
-struct Entry<S> {
-    node: S,
+pub(super) struct Entry<S> {
+    pub(super) node: S,
     /// It may wrap: it only guides cuts.
-    depth: u32,
+    pub(super) depth: u32,
     /// Whether the node's children have been found already.
-    is_expanded: bool,
+    pub(super) is_expanded: bool,
 }
 
 impl<S> Frontier<S> {
@@ -32,8 +32,8 @@ impl<S> Frontier<S> {
     }
 
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
     }
 
     /// A bare trunk is not cut on the way down, so that the cuts are saved for its branches.
@@ -42,41 +42,28 @@ impl<S> Frontier<S> {
         self.subtrees != 1 && self.entries.len() >= 2
     }
 
-    /// Yields the next node, or only finds its children. With `may_yield_parent` one step can do both.
     #[inline]
-    pub(super) fn step<I: IntoIterator<Item = S>, const PARENT_FIRST: bool>(
-        &mut self,
-        children_of: &impl Fn(&S) -> I,
-        may_yield_parent: bool,
-    ) -> Option<S> {
-        let mut parent = self.entries.pop()?;
-        if parent.is_expanded {
-            return Some(parent.node);
-        }
-        parent.is_expanded = true;
-        let (first, depth) = (self.entries.len(), parent.depth.wrapping_add(1));
-        for node in children_of(&parent.node) {
-            self.entries.push(Entry {
-                node,
-                depth,
-                is_expanded: false,
-            });
-        }
-        self.subtrees = self.subtrees - 1 + (self.entries.len() - first);
-        if self.entries.len() == first {
-            return Some(parent.node);
-        }
-        if !PARENT_FIRST {
-            self.entries.push(parent);
-            self.entries[first..].reverse();
-            return None;
-        }
-        self.entries[first..].reverse();
-        if may_yield_parent {
-            return Some(parent.node);
-        }
-        self.entries.push(parent);
-        None
+    pub(super) fn pop(&mut self) -> Option<Entry<S>> {
+        let entry = self.entries.pop()?;
+        self.subtrees -= usize::from(!entry.is_expanded);
+        Some(entry)
+    }
+
+    /// Adds an entry. After a run of these, in the order of the walk, comes [`turn`](Self::turn).
+    #[inline]
+    pub(super) fn push(&mut self, node: S, depth: u32, is_expanded: bool) {
+        self.subtrees += usize::from(!is_expanded);
+        self.entries.push(Entry {
+            node,
+            depth,
+            is_expanded,
+        });
+    }
+
+    /// Makes the first of the entries that were pushed since the length was `len` the next one.
+    #[inline]
+    pub(super) fn turn(&mut self, len: usize) {
+        self.entries[len..].reverse();
     }
 
     /// Takes about the later half of the work.

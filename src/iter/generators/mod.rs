@@ -9,4 +9,5 @@ pub(crate) mod single;
 pub(super) mod split;
 pub(super) mod tree;
 pub(super) mod tuple;
+mod visit;
 mod walk;

@@ -5,10 +5,11 @@
 
 use super::frontier::Frontier;
 use super::halt::{Halt, SetOnDrop};
+use super::visit::Visit;
 use crate::iter::plumbing::{Folder, UnindexedConsumer, merge};
 use crate::pool::{self, Here};
+use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{iter, mem};
 
 /// Each cut that is nested deeper than this waits for twice as many steps as the one around it.
 /// That bounds the stack, whatever the tree's shape.
@@ -16,6 +17,9 @@ const FREE_NESTING: usize = 96;
 
 /// The most steps between two offers that nobody takes.
 const LONGEST_PAUSE: usize = 256;
+
+static ALWAYS: AtomicBool = AtomicBool::new(true);
+static NEVER: AtomicBool = AtomicBool::new(false);
 
 struct Tree<B, const PARENT_FIRST: bool> {
     children_of: B,
@@ -34,8 +38,6 @@ struct Demand<'a> {
 
 impl Demand<'_> {
     fn fresh(here: &Here<'_>, nesting: usize) -> Self {
-        static ALWAYS: AtomicBool = AtomicBool::new(true);
-        static NEVER: AtomicBool = AtomicBool::new(false);
         let (advance, taken) = match here.pool.size() {
             1 => (0, &NEVER),
             _ => (here.pool.reserve(), &ALWAYS),
@@ -47,9 +49,14 @@ impl Demand<'_> {
         }
     }
 
+    /// Whether a cut is wanted.
     #[inline]
-    fn wants_cut(&self) -> bool {
-        self.advance > 0 || self.taken.load(Relaxed)
+    fn signal(&self) -> &AtomicBool {
+        if self.advance > 0 {
+            &ALWAYS
+        } else {
+            self.taken
+        }
     }
 
     fn shortest_pause(&self) -> usize {
@@ -98,12 +105,17 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
         let (mut done, mut pause) = (None, 0);
         loop {
             let steps = pause.max(demand.shortest_pause());
-            if steps > 0 || !frontier.can_split() || !demand.wants_cut() {
-                let mut folder = consumer.split_off_left().into_folder();
-                if !folder.full() {
-                    folder = folder.consume_iter(self.visit(&mut frontier, steps, demand));
-                }
-                let is_over = folder.full() || frontier.is_empty();
+            if steps > 0 || !frontier.can_split() || !demand.signal().load(Relaxed) {
+                let visit = Visit::<S, B, PARENT_FIRST> {
+                    frontier: &mut frontier,
+                    children_of: &self.children_of,
+                    panicked: &self.panicked,
+                    cut_wanted: demand.signal(),
+                    pause: steps,
+                    is_interrupted: false,
+                };
+                let folder = visit.feed(consumer.split_off_left().into_folder());
+                let is_over = folder.full() || frontier.len() == 0;
                 self.unless_panicked()?;
                 done = merge(consumer.to_reducer(), done, Some(folder.complete()));
                 if is_over {
@@ -150,33 +162,5 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
     /// After a panic, results are partial, and user code should not see them.
     fn unless_panicked(&self) -> Option<()> {
         (!self.panicked.is_set()).then_some(())
-    }
-
-    /// Yields nodes for at least `pause` steps, and then until a cut is both wanted and possible.
-    #[inline]
-    fn visit<S, I>(
-        &self,
-        frontier: &mut Frontier<S>,
-        mut pause: usize,
-        demand: Demand<'_>,
-    ) -> impl Iterator<Item = S>
-    where
-        B: Fn(&S) -> I,
-        I: IntoIterator<Item = S>,
-    {
-        iter::from_fn(move || {
-            while !frontier.is_empty() && !self.panicked.is_set() {
-                let wants_cut = pause == 0 && demand.wants_cut();
-                if wants_cut && frontier.can_split() {
-                    break;
-                }
-                pause = pause.saturating_sub(1);
-                let node = frontier.step::<I, PARENT_FIRST>(&self.children_of, !wants_cut);
-                if node.is_some() {
-                    return node;
-                }
-            }
-            None
-        })
     }
 }

@@ -28,13 +28,23 @@ where
     C: Consumer<S>,
 {
     let unseen = items.len().saturating_sub(R::LOOKS_AHEAD);
-    let positions = unseen.saturating_add(1);
-    bridge_source(positions, Pieces::new(items, unseen, &rule), consumer)
+    let mut pieces = Pieces::new(items, unseen, &rule);
+    // Any first cut would look for this piece. If it is the only one, the pool is not needed.
+    pieces.head = pieces.take_through(0);
+    pieces.lent += 1;
+    let positions = if pieces.items.is_some() {
+        unseen.saturating_add(1)
+    } else {
+        1
+    };
+    bridge_source(positions, pieces, consumer)
 }
 
 /// Whole pieces. They stand for `lent + unseen + 1` of the splitter's positions: the last piece
 /// ends at a position of its own.
 struct Pieces<'a, S, R> {
+    /// A piece before `items` that has been found already. It counts among the `lent` positions.
+    head: Option<S>,
     /// `None` when there are no pieces, which differs from one empty piece.
     items: Option<S>,
     /// The positions before `items`, which went to an earlier part to complete its last piece.
@@ -48,6 +58,7 @@ impl<'a, S: View, R: Rule<S::Element>> Pieces<'a, S, R> {
     #[inline]
     fn new(items: S, unseen: usize, rule: &'a R) -> Self {
         Pieces {
+            head: None,
             items: (R::DROPS_END || !items.is_empty()).then_some(items),
             lent: 0,
             unseen,
@@ -83,6 +94,7 @@ impl<S: View, R: Rule<S::Element>> Source for Pieces<'_, S, R> {
         self.lent -= lent;
         let last = (position - lent).checked_sub(1);
         let left = Pieces {
+            head: self.head.take(),
             items: last.and_then(|last| self.take_through(last)),
             lent,
             unseen: last.unwrap_or(0),
@@ -92,8 +104,8 @@ impl<S: View, R: Rule<S::Element>> Source for Pieces<'_, S, R> {
     }
 
     #[inline]
-    fn feed<F: Folder<S>>(self, folder: F) -> F {
-        folder.consume_iter(self)
+    fn feed<F: Folder<S>>(mut self, folder: F) -> F {
+        folder.consume_iter(self.head.take().into_iter().chain(self))
     }
 }
 

@@ -3,8 +3,8 @@
 use super::pieces::{self, Rule};
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::UnindexedConsumer;
-use std::fmt;
 use std::ops::Range;
+use std::{fmt, mem};
 
 struct Separator<P, const DROPPED: bool>(P);
 
@@ -24,8 +24,8 @@ impl<T, P: Fn(&T, &T) -> bool + Sync> Rule<T> for Together<P> {
 
     #[inline]
     fn find_end(&self, items: &[T], positions: Range<usize>) -> Option<usize> {
-        let mut pairs = items[positions.start..positions.end + 1].array_windows();
-        pairs.position(|[item, next]| !self.0(item, next))
+        let (mut item, followers) = items[positions.start..=positions.end].split_first()?;
+        (followers.iter()).position(|next| !self.0(mem::replace(&mut item, next), next))
     }
 }
 
