@@ -1,7 +1,7 @@
 //! Collecting into an `OsString`.
 
 use crate::iter::ParallelIterator;
-use crate::iter::collect::{Direct, from_extend, gather, par_extend};
+use crate::iter::collect::{Direct, Insert, from_extend, gather, par_extend};
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 
@@ -9,7 +9,16 @@ use std::ffi::{OsStr, OsString};
 fn append(target: &mut OsString, pieces: impl ParallelIterator<Item: AsRef<OsStr>>) {
     let runs = pieces.fold(OsString::new, push);
     let later = gather::<Direct<OsString>, _>(Some(target), runs);
-    target.extend(later.into_items());
+    target.extend(later.into_buffers().flatten());
+}
+
+impl Insert<OsString> for OsString {
+    fn add(&mut self, run: OsString) {
+        match self.capacity() {
+            0 => *self = run,
+            _ => self.push(run),
+        }
+    }
 }
 
 fn push(mut run: OsString, piece: impl AsRef<OsStr>) -> OsString {

@@ -3,8 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::collections::*;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use tine::ThreadPoolBuilder;
 use tine::prelude::*;
 
@@ -59,7 +59,10 @@ struct Usage {
 
 /// Measures the second run of `work`, as the first also sets up the pool.
 fn usage<R>(threads: usize, work: impl Fn() -> R + Sync) -> Usage {
+    // Workers use their meter until they end. Listed here, it is no leak to a sanitizer.
+    static METERS: Mutex<Vec<&Meter>> = Mutex::new(Vec::new());
     let meter: &Meter = Box::leak(Box::default());
+    METERS.lock().unwrap().push(meter);
     let builder = ThreadPoolBuilder::new().num_threads(threads);
     let pool = builder
         .start_handler(move |_| METER.set(Some(meter)))

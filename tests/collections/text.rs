@@ -64,12 +64,18 @@ proptest! {
 }
 
 #[test]
-fn a_text_without_separators_is_read_a_few_times_at_most() {
-    let text = "é".repeat(50_000);
+fn a_long_piece_is_read_a_few_times_at_most() {
+    let long = "é".repeat(50_000);
+    let text = format!(",{long}");
     on_each_pool(|| {
         let looks = AtomicUsize::new(0);
-        let pieces = text.par_split(|_| looks.fetch_add(1, Relaxed) == usize::MAX);
-        assert_eq!(pieces.collect::<Vec<_>>(), [&text]);
-        assert!(looks.into_inner() <= 3 * 50_000);
+        let is_comma = |letter| {
+            looks.fetch_add(1, Relaxed);
+            letter == ','
+        };
+        assert_eq!(long.par_split(is_comma).collect::<Vec<_>>(), [&long]);
+        assert_eq!(looks.swap(0, Relaxed), 50_000);
+        assert_eq!(text.par_split(is_comma).collect::<Vec<_>>(), ["", &long]);
+        assert!(looks.into_inner() <= 3 * 50_001);
     });
 }

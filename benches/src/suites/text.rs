@@ -23,6 +23,10 @@ fn prose(len: usize) -> String {
     text
 }
 
+fn cyrillic(letter: char) -> char {
+    char::from_u32(0x400 + u32::from(letter) % 0x100).unwrap_or(letter)
+}
+
 type Counts<'a> = HashMap<&'a str, usize>;
 
 fn count<'a>(mut counts: Counts<'a>, word: &'a str) -> Counts<'a> {
@@ -69,6 +73,10 @@ pub fn cases() -> Vec<Case> {
     chain!(
         "utf16",
         encode_utf16 / par_encode_utf16().collect::<Vec<_>>()
+    );
+    chain!(
+        "to cyrillic",
+        chars / par_chars().map(cyrillic).collect::<String>()
     );
     chain!("longest line", lines / par_lines().map(str::len).max());
     chain!("split", split / par_split(' ').collect::<Vec<_>>());

@@ -1,11 +1,12 @@
 //! The consumer that gives the first run of items to a collection, and a buffer to each other run.
 
 use super::Runs;
+use super::push::{push, reserve};
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
 use std::cell::Cell;
-use std::iter;
 use std::marker::PhantomData;
+use std::mem;
 
 /// How items are stored.
 pub(crate) trait Store<T> {
@@ -13,12 +14,17 @@ pub(crate) trait Store<T> {
     /// What a buffer holds.
     type Unit: Send;
 
-    /// Adds the items to `front` if there is one, or else to `buffer`.
-    fn store(
-        front: Option<&mut Self::Target>,
-        buffer: &mut Vec<Self::Unit>,
-        items: impl Iterator<Item = T>,
-    );
+    /// How many units an item takes at least.
+    const FEWEST_UNITS: usize = 1;
+
+    /// The target's allocation, if the first run can use that as its buffer and ignore the target.
+    #[inline]
+    fn as_buffer(_target: &mut Self::Target) -> Option<Vec<Self::Unit>> {
+        None
+    }
+
+    /// Adds the item to `buffer`, or to `front` as long as the buffer is empty.
+    fn store(front: Option<&mut Self::Target>, buffer: &mut Vec<Self::Unit>, item: T);
 }
 
 /// Stores items in a vector.
@@ -29,37 +35,47 @@ impl<T: Send> Store<T> for Pushed {
     type Unit = T;
 
     #[inline]
-    fn store(front: Option<&mut Vec<T>>, buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
-        let vector = front.unwrap_or(buffer);
-        vector.reserve(items.size_hint().0);
-        // `extend` would step with `next`, which is slow for nested iterators.
-        items.for_each(pusher(vector));
+    fn as_buffer(target: &mut Vec<T>) -> Option<Vec<T>> {
+        target.is_empty().then(|| mem::take(target))
     }
-}
-
-/// Made here, so that the closure's type does not depend on the iterator's.
-#[inline]
-fn pusher<T>(vector: &mut Vec<T>) -> impl FnMut(T) {
-    |item| vector.push(item)
-}
-
-/// Stores items in a collection that only one thread can add to, while the others work ahead.
-pub(crate) struct Direct<C>(PhantomData<C>);
-
-impl<T: Send, C: Extend<T> + Send> Store<T> for Direct<C> {
-    type Target = C;
-    type Unit = T;
 
     #[inline]
-    fn store(front: Option<&mut C>, buffer: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    fn store(front: Option<&mut Vec<T>>, buffer: &mut Vec<T>, item: T) {
         match front {
-            Some(collection) => collection.extend(items),
-            None => Pushed::store(None, buffer, items),
+            Some(vector) => vector.push(item),
+            None => push(buffer, item),
         }
     }
 }
 
-/// Adds the first run to `front`, if given, and returns the items that come after those.
+/// A collection that only one thread can add to, while the others work ahead.
+pub(crate) trait Insert<T>: Send {
+    fn add(&mut self, item: T);
+
+    /// Whether the next items are better added later, when their number is known.
+    #[inline]
+    fn can_wait(&self) -> bool {
+        false
+    }
+}
+
+/// Stores items in an [`Insert`].
+pub(crate) struct Direct<C>(PhantomData<C>);
+
+impl<T: Send, C: Insert<T>> Store<T> for Direct<C> {
+    type Target = C;
+    type Unit = T;
+
+    #[inline]
+    fn store(front: Option<&mut C>, buffer: &mut Vec<T>, item: T) {
+        match front {
+            Some(target) if buffer.is_empty() && !target.can_wait() => target.add(item),
+            _ => push(buffer, item),
+        }
+    }
+}
+
+/// Adds some of the first items to `front`, if given, and returns the others.
 #[inline]
 pub(crate) fn gather<S: Store<T>, T>(
     front: Option<&mut S::Target>,
@@ -92,9 +108,11 @@ impl<'a, S: Store<T>, T> Consumer<T> for Gather<'a, S, T> {
 
     #[inline]
     fn into_folder(self) -> Self::Folder {
+        let mut front = self.0.into_inner();
+        let buffer = front.as_deref_mut().and_then(S::as_buffer);
         Gathering {
-            front: self.0.into_inner(),
-            buffer: Vec::new(),
+            front: front.filter(|_| buffer.is_none()),
+            buffer: buffer.unwrap_or_default(),
         }
     }
 
@@ -119,17 +137,19 @@ impl<S: Store<T>, T> Folder<T> for Gathering<'_, S, T> {
     type Result = Runs<S::Unit>;
 
     #[inline]
-    fn consume(self, item: T) -> Self {
-        self.consume_iter(iter::once(item))
+    fn consume(mut self, item: T) -> Self {
+        S::store(self.front.as_deref_mut(), &mut self.buffer, item);
+        self
     }
 
     #[inline]
     fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
-        S::store(
-            self.front.as_deref_mut(),
-            &mut self.buffer,
-            items.into_iter(),
-        );
+        let items = items.into_iter();
+        if self.front.is_none() {
+            reserve(&mut self.buffer, items.size_hint().0 * S::FEWEST_UNITS);
+        }
+        // `extend` would step with `next`, which is slow for nested iterators.
+        items.for_each(|item| S::store(self.front.as_deref_mut(), &mut self.buffer, item));
         self
     }
 

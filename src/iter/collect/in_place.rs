@@ -138,6 +138,21 @@ pub(crate) struct Written<'a, T> {
     len: usize,
 }
 
+impl<T> Written<'_, T> {
+    /// Made here, so that the closure's type does not depend on the iterator's.
+    #[inline]
+    fn writer(&mut self) -> impl FnMut(T) {
+        |item| {
+            if self.len >= self.slots.len {
+                overfilled();
+            }
+            // SAFETY: this slot is ours, and unwritten.
+            unsafe { self.slots.start.wrapping_add(self.len).write(item) };
+            self.len += 1;
+        }
+    }
+}
+
 impl<T> Drop for Written<'_, T> {
     fn drop(&mut self) {
         // SAFETY: these slots are written, and nobody else owns them.
@@ -198,18 +213,14 @@ impl<T> Folder<T> for Written<'_, T> {
 
     #[inline]
     fn consume(mut self, item: T) -> Self {
-        if self.len >= self.slots.len {
-            overfilled();
-        }
-        // SAFETY: this slot is ours, and unwritten.
-        unsafe { self.slots.start.wrapping_add(self.len).write(item) };
-        self.len += 1;
+        self.writer()(item);
         self
     }
 
     #[inline]
-    fn consume_iter<I: IntoIterator<Item = T>>(self, items: I) -> Self {
-        items.into_iter().fold(self, Self::consume)
+    fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
+        items.into_iter().for_each(self.writer());
+        self
     }
 
     #[inline]

@@ -8,12 +8,13 @@ mod fallible;
 mod gather;
 mod in_place;
 mod pair;
+mod push;
 mod runs;
 mod text;
 mod unzip;
 mod wrappers;
 
-pub(crate) use gather::{Direct, gather};
+pub(crate) use gather::{Direct, Insert, gather};
 pub(crate) use in_place::{Shared, append_in_place};
 pub(crate) use runs::Runs;
 pub(crate) use text::append_text;
@@ -37,8 +38,7 @@ pub(crate) fn append<T: Send>(target: &mut Vec<T>, items: impl ParallelIterator<
 
 #[inline]
 fn append_runs<T: Send>(target: &mut Vec<T>, items: impl ParallelIterator<Item = T>) {
-    let front = (target.capacity() > 0).then_some(&mut *target);
-    gather::<Pushed, _>(front, items).append_to(target);
+    gather::<Pushed, _>(Some(target), items).append_to(target);
 }
 
 /// What [`from_hoped`](super::FromParallelIterator::from_hoped) does for a vector.

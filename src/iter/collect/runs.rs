@@ -21,7 +21,7 @@ impl<T> Runs<T> {
 
     pub(super) fn followed_by(mut self, mut next: Self) -> Self {
         let last = self.later.last_mut().unwrap_or(&mut self.first);
-        if last.is_empty() {
+        if last.capacity() == 0 {
             *last = next.first;
         } else if size_of_val(&next.first[..]) < SHORT_RUN_BYTES {
             last.append(&mut next.first);
@@ -48,14 +48,9 @@ impl<T> Runs<T> {
         }
     }
 
-    pub(super) fn into_buffers(self) -> impl Iterator<Item = Vec<T>> {
-        iter::once(self.first).chain(self.later)
-    }
-
-    /// Each buffer is freed as soon as its items are gone.
-    pub(crate) fn into_items(mut self) -> impl Iterator<Item = T> {
+    pub(crate) fn into_buffers(mut self) -> impl Iterator<Item = Vec<T>> {
         self.trim(0);
-        self.into_buffers().flatten()
+        iter::once(self.first).chain(self.later)
     }
 
     pub(crate) fn into_vec(self) -> Vec<T> {

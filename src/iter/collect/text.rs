@@ -1,6 +1,7 @@
 //! Collecting into a `String`, as runs of bytes.
 
-use super::gather::{Store, gather};
+use super::gather::{Pushed, Store, gather};
+use super::push::{push, push_bytes};
 use crate::iter::ParallelIterator;
 use std::borrow::Cow;
 
@@ -18,12 +19,23 @@ pub(crate) unsafe trait TextPiece: Send {
 unsafe impl TextPiece for char {
     const FEWEST_BYTES: usize = 1;
 
-    #[inline]
+    #[inline(always)]
     fn push_onto(self, bytes: &mut Vec<u8>) {
         match self.is_ascii() {
-            true => bytes.push(self as u8),
-            false => bytes.extend_from_slice(self.encode_utf8(&mut [0; 4]).as_bytes()),
+            true => push(bytes, self as u8),
+            false => push_wide(bytes, self),
         }
+    }
+}
+
+#[inline(always)]
+fn push_wide(bytes: &mut Vec<u8>, letter: char) {
+    let mut encoded = [0; 4];
+    // A copy of constant length needs no call.
+    match letter.encode_utf8(&mut encoded).len() {
+        2 => push_bytes(bytes, &encoded[..2]),
+        3 => push_bytes(bytes, &encoded[..3]),
+        _ => push_bytes(bytes, &encoded),
     }
 }
 
@@ -31,9 +43,9 @@ unsafe impl TextPiece for char {
 unsafe impl TextPiece for &char {
     const FEWEST_BYTES: usize = 1;
 
-    #[inline]
+    #[inline(always)]
     fn push_onto(self, bytes: &mut Vec<u8>) {
-        (*self).push_onto(bytes);
+        (*self).push_onto(bytes)
     }
 }
 
@@ -43,7 +55,7 @@ macro_rules! strings {
         unsafe impl TextPiece for $string {
             #[inline]
             fn push_onto(self, bytes: &mut Vec<u8>) {
-                bytes.extend_from_slice(self.as_bytes());
+                push_bytes(bytes, self.as_bytes())
             }
         }
     )*};
@@ -56,13 +68,26 @@ struct Encoded;
 impl<T: TextPiece> Store<T> for Encoded {
     type Target = Vec<u8>;
     type Unit = u8;
+    const FEWEST_UNITS: usize = T::FEWEST_BYTES;
 
     #[inline]
-    fn store(front: Option<&mut Vec<u8>>, buffer: &mut Vec<u8>, pieces: impl Iterator<Item = T>) {
-        let bytes = front.unwrap_or(buffer);
-        bytes.reserve(pieces.size_hint().0 * T::FEWEST_BYTES);
-        pieces.for_each(|piece| piece.push_onto(bytes));
+    fn as_buffer(target: &mut Vec<u8>) -> Option<Vec<u8>> {
+        Pushed::as_buffer(target)
     }
+
+    #[inline(always)]
+    fn store(front: Option<&mut Vec<u8>>, buffer: &mut Vec<u8>, piece: T) {
+        match front {
+            Some(bytes) => push_apart(piece, bytes),
+            None => piece.push_onto(buffer),
+        }
+    }
+}
+
+/// Out of line, or both arms become one that goes through memory.
+#[inline(never)]
+fn push_apart(piece: impl TextPiece, bytes: &mut Vec<u8>) {
+    piece.push_onto(bytes);
 }
 
 #[inline]
@@ -73,6 +98,5 @@ pub(crate) fn append_text<T: TextPiece>(
     target.reserve(pieces.opt_len().unwrap_or(0) * T::FEWEST_BYTES);
     // SAFETY: it gets only whole pieces, and runs of them, even if there is a panic.
     let bytes = unsafe { target.as_mut_vec() };
-    let front = (bytes.capacity() > 0).then_some(&mut *bytes);
-    gather::<Encoded, _>(front, pieces).append_to(bytes);
+    gather::<Encoded, _>(Some(bytes), pieces).append_to(bytes);
 }

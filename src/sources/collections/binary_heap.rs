@@ -57,7 +57,7 @@ impl<T> Drop for Drain<'_, T> {
     }
 }
 
-table!([T: Ord] BinaryHeap<T>);
+table!([T: Ord + Send] BinaryHeap<T>: T, |heap, item| heap.push(item));
 
 par_extend! {
     [T: Ord + Send] BinaryHeap<T>: T, |heap, items| into_table(heap, items);

@@ -2,7 +2,7 @@
 
 use super::insert::{into_tree, sorted};
 use crate::iter::ParallelIterator;
-use crate::iter::collect::{from_vec, par_extend};
+use crate::iter::collect::{Insert, from_vec, par_extend};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
@@ -25,6 +25,12 @@ crate::sources::into_par_iter! {
 
 fn by_key<K: Ord, V>(left: &(K, V), right: &(K, V)) -> Ordering {
     left.0.cmp(&right.0)
+}
+
+impl<K: Ord + Send, V: Send> Insert<(K, V)> for BTreeMap<K, V> {
+    fn add(&mut self, (key, value): (K, V)) {
+        self.insert(key, value);
+    }
 }
 
 par_extend! {

@@ -2,7 +2,7 @@
 
 use super::insert::{into_tree, sorted};
 use crate::iter::ParallelIterator;
-use crate::iter::collect::{from_vec, par_extend};
+use crate::iter::collect::{Insert, from_vec, par_extend};
 use std::collections::BTreeSet;
 
 super::listed! {
@@ -17,6 +17,12 @@ super::clone_listed!(T);
 crate::sources::into_par_iter! {
     [T: Send] BTreeSet<T> => IntoIter<T>, |set| IntoIter::list(set);
     ['a, T: Sync] &'a BTreeSet<T> => Iter<'a, T>, |set| Iter::list(set);
+}
+
+impl<T: Ord + Send> Insert<T> for BTreeSet<T> {
+    fn add(&mut self, item: T) {
+        self.insert(item);
+    }
 }
 
 par_extend! {

@@ -34,7 +34,8 @@ impl<'a, K: Send, V: Send, S> ParallelDrainFull for &'a mut HashMap<K, V, S> {
     }
 }
 
-table!([K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S>);
+table!([K: Eq + Hash + Send, V: Send, S: BuildHasher + Send] HashMap<K, V, S>: (K, V),
+    |map, (key, value)| map.insert(key, value));
 
 par_extend! {
     [K: Eq + Hash + Send, V: Send, S: BuildHasher + Send] HashMap<K, V, S>: (K, V),

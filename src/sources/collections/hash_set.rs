@@ -31,7 +31,7 @@ impl<'a, T: Send, S> ParallelDrainFull for &'a mut HashSet<T, S> {
     }
 }
 
-table!([T: Eq + Hash, S: BuildHasher] HashSet<T, S>);
+table!([T: Eq + Hash + Send, S: BuildHasher + Send] HashSet<T, S>: T, |set, item| set.insert(item));
 
 par_extend! {
     [T: Eq + Hash + Send, S: BuildHasher + Send] HashSet<T, S>: T, |set, items| into_table(set, items);

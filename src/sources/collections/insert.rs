@@ -4,28 +4,35 @@
 //! follow in order, so of equal keys the last wins as it does in a sequential loop.
 
 use crate::iter::ParallelIterator;
-use crate::iter::collect::{Direct, Runs, gather};
+use crate::iter::collect::{Direct, Insert, Runs, gather};
 use crate::slice::ParallelSliceMut;
 use std::cmp::Ordering;
 
-/// Adds the first run, and gives the others.
-#[inline]
-fn start<T: Send, C: Extend<T> + Send>(
-    target: &mut C,
-    items: impl ParallelIterator<Item = T>,
-) -> Runs<T> {
-    gather::<Direct<C>, T>(Some(target), items)
-}
+/// Up to this length, growing a table step by step costs less than a buffer would.
+pub(super) const SMALL_TABLE: usize = 128;
 
 /// A collection whose items are in one allocation.
-pub(super) trait Table {
+pub(super) trait Table<T>: Insert<T> {
     fn len(&self) -> usize;
     fn reserve(&mut self, more: usize);
 }
 
 macro_rules! table {
-    ([$($generics:tt)*] $name:ty) => {
-        impl<$($generics)*> super::insert::Table for $name {
+    ([$($generics:tt)*] $name:ty: $item:ty, |$this:ident, $new:pat_param| $add:expr) => {
+        impl<$($generics)*> $crate::iter::collect::Insert<$item> for $name {
+            #[inline]
+            fn add(&mut self, $new: $item) {
+                let $this = self;
+                $add;
+            }
+
+            #[inline]
+            fn can_wait(&self) -> bool {
+                self.len() == self.capacity() && self.len() > super::insert::SMALL_TABLE
+            }
+        }
+
+        impl<$($generics)*> super::insert::Table<$item> for $name {
             fn len(&self) -> usize {
                 <$name>::len(self)
             }
@@ -39,37 +46,43 @@ macro_rules! table {
 pub(super) use table;
 
 #[inline]
-pub(super) fn into_table<T: Send, C: Table + Extend<T> + Send>(
+pub(super) fn into_table<T: Send, C: Table<T>>(
     target: &mut C,
     items: impl ParallelIterator<Item = T>,
 ) {
     // Those that the table already has may all come again.
     let fewest_new = items.opt_len().unwrap_or(0).saturating_sub(target.len());
     target.reserve(fewest_new);
-    let later = start(target, items);
+    let later = gather::<Direct<C>, T>(Some(target), items);
     finish_table(target, later);
 }
 
 /// Growing step by step is slow, and room for every repeat of a key is waste. So the first items
 /// show how many of the rest will be new.
-fn finish_table<T, C: Table + Extend<T>>(target: &mut C, later: Runs<T>) {
-    const SAMPLE_SHARE: usize = 16;
+fn finish_table<T, C: Table<T>>(target: &mut C, later: Runs<T>) {
+    const SAMPLE_SHARE: usize = 32;
     let (before, sample) = (target.len(), later.len() / SAMPLE_SHARE);
-    let mut items = later.into_items();
-    // The filters hide the length, for which `extend` would reserve.
-    target.extend(items.by_ref().take(sample).filter(|_| true));
-    target.reserve((target.len() - before) * (SAMPLE_SHARE - 1));
-    target.extend(items.filter(|_| true));
+    let mut added = 0;
+    target.reserve(sample);
+    for run in later.into_buffers() {
+        for item in run {
+            target.add(item);
+            added += 1;
+            if added == sample {
+                target.reserve((target.len() - before) * (SAMPLE_SHARE - 1));
+            }
+        }
+    }
 }
 
 /// Sorts the later runs, as a tree takes neighbouring keys much faster than scattered ones.
 #[inline]
-pub(super) fn into_tree<T: Send, C: Extend<T> + Send>(
+pub(super) fn into_tree<T: Send, C: Insert<T> + Extend<T>>(
     target: &mut C,
     items: impl ParallelIterator<Item = T>,
     order: impl Fn(&T, &T) -> Ordering + Sync,
 ) {
-    let later = start(target, items).into_vec();
+    let later = gather::<Direct<C>, T>(Some(target), items).into_vec();
     target.extend(sorted(later, order));
 }
 

@@ -91,7 +91,7 @@ impl<T> Drop for Drain<'_, T> {
     }
 }
 
-table!([T] VecDeque<T>);
+table!([T: Send] VecDeque<T>: T, |deque, item| deque.push_back(item));
 
 par_extend! {
     [T: Send] VecDeque<T>: T, |deque, items| into_table(deque, items);

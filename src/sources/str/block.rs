@@ -7,6 +7,7 @@
 
 use super::pattern::Pattern;
 use crate::iter::plumbing::{Folder, Source, UnindexedConsumer, bridge_source};
+use crate::iter::{IntoParallelIterator, ParallelIterator};
 use std::ops::Range;
 
 /// A way to read items from a text.
@@ -16,14 +17,35 @@ pub(super) trait Scan<'t>: Sync + Sized {
     /// The items that belong to `block`, if it has any.
     fn items(&self, block: Block<'t>) -> Option<impl Iterator<Item = Self::Item>>;
 
+    /// Shares out the bytes from `start` on. Those before it go with the first piece.
     #[inline]
-    fn drive<C: UnindexedConsumer<Self::Item>>(&self, text: &'t str, consumer: C) -> C::Result {
+    fn drive<C>(&self, text: &'t str, start: usize, consumer: C) -> C::Result
+    where
+        C: UnindexedConsumer<Self::Item>,
+    {
         let block = Block {
             text,
-            start: 0,
+            start,
             end: text.len(),
+            is_first: true,
         };
-        bridge_source(text.len(), Scanning(self, block), consumer)
+        bridge_source(text.len() - start, Scanning(self, block), consumer)
+    }
+}
+
+/// Runs a scan whose items are pieces. A text without a separator is read once, and gives `sole`.
+#[inline]
+pub(super) fn drive_pieces<'t, C: UnindexedConsumer<&'t str>>(
+    scan: &impl Scan<'t, Item = &'t str>,
+    text: &'t str,
+    separator: &impl Pattern,
+    sole: Option<&'t str>,
+    consumer: C,
+) -> C::Result {
+    match first_match(text, separator) {
+        // One position stands for the first piece alone, so that it can run beside the second.
+        Some(first) => scan.drive(text, first.start.saturating_sub(1), consumer),
+        None => sole.into_par_iter().drive_unindexed(consumer),
     }
 }
 
@@ -33,6 +55,7 @@ pub(super) struct Block<'t> {
     text: &'t str,
     start: usize,
     end: usize,
+    is_first: bool,
 }
 
 /// Whole pieces of a text, with their separators.
@@ -54,9 +77,9 @@ impl<'t> Block<'t> {
     /// The pieces that come after a separator in the block, or at the start of the text.
     pub(super) fn pieces(self, separator: &impl Pattern) -> Option<Pieces<'t>> {
         let (offset, own) = self.chars();
-        let start = match self.start {
-            0 => 0,
-            _ => offset + first_match(own, separator)?.end,
+        let start = match self.is_first {
+            true => 0,
+            false => offset + first_match(own, separator)?.end,
         };
         let end = offset + own.len();
         let beyond = self.text.len() - end;
@@ -82,10 +105,15 @@ impl<'t, S: Scan<'t>> Source for Scanning<'_, 't, S> {
     #[inline]
     fn cut_at(self, position: usize) -> (Self, Self) {
         let Scanning(scan, block) = self;
-        let (start, end) = (block.start + position, block.start + position);
+        let end = block.start + position;
+        let right = Block {
+            start: end,
+            is_first: false,
+            ..block
+        };
         (
             Scanning(scan, Block { end, ..block }),
-            Scanning(scan, Block { start, ..block }),
+            Scanning(scan, right),
         )
     }
 

@@ -1,6 +1,6 @@
 //! The iterators. Each runs its counterpart in std over a block.
 
-use super::block::{Block, Scan};
+use super::block::{Block, Scan, drive_pieces};
 use super::pattern::Pattern;
 use crate::iter::plumbing::UnindexedConsumer;
 use crate::iter::{IntoParallelIterator, ParallelIterator};
@@ -26,7 +26,7 @@ impl ParallelIterator for Bytes<'_> {
 
 macro_rules! scans {
     ($($method:ident: $name:ident $(<$pattern:ident>)? => $item:ty,
-       |$this:pat_param, $block:ident| $items:expr;)*) => {$(
+       |$this:ident, $block:ident| $items:expr, |$consumer:ident| $drive:expr;)*) => {$(
         #[doc = concat!("The iterator of [`", stringify!($method), "`](super::ParallelString::", stringify!($method), ").")]
         #[derive(Clone, Debug)]
         pub struct $name<'ch $(, $pattern)?>(pub(super) &'ch str $(, pub(super) $pattern)?);
@@ -45,35 +45,68 @@ macro_rules! scans {
             type Item = $item;
 
             #[inline]
-            fn drive_unindexed<C: UnindexedConsumer<$item>>(self, consumer: C) -> C::Result {
-                self.drive(self.0, consumer)
+            fn drive_unindexed<C: UnindexedConsumer<$item>>(self, $consumer: C) -> C::Result {
+                let $this = &self;
+                $drive
             }
         }
     )*};
 }
 
-scans! {
-    par_chars: Chars => char, |_, block| block.chars().1.chars();
-    par_encode_utf16: EncodeUtf16 => u16, |_, block| block.chars().1.encode_utf16();
-    par_char_indices: CharIndices => (usize, char), |_, block| {
-        let (offset, text) = block.chars();
-        text.char_indices().map(shift_by(offset))
+/// Iterators whose items are single characters, given those of a block and their position.
+macro_rules! by_chars {
+    ($($method:ident: $name:ident $(<$pattern:ident>)? => $item:ty,
+       |$this:pat_param, $offset:pat_param, $text:ident| $items:expr;)*) => {
+        scans! {$(
+            $method: $name $(<$pattern>)? => $item,
+            |this, block| {
+                let ($this, ($offset, $text)) = (this, block.chars());
+                $items
+            },
+            |consumer| this.drive(this.0, 0, consumer);
+        )*}
     };
-    par_matches: Matches<P> => &'ch str, |this, block| this.1.matches(block.chars().1);
-    par_match_indices: MatchIndices<P> => (usize, &'ch str), |this, block| {
-        let (offset, text) = block.chars();
-        this.1.match_indices(text).map(shift_by(offset))
+}
+
+by_chars! {
+    par_chars: Chars => char, |_, _, text| text.chars();
+    par_encode_utf16: EncodeUtf16 => u16, |_, _, text| text.encode_utf16();
+    par_char_indices: CharIndices => (usize, char), |_, offset, text| text.char_indices().map(shift_by(offset));
+    par_matches: Matches<P> => &'ch str, |this, _, text| this.1.matches(text);
+    par_match_indices: MatchIndices<P> => (usize, &'ch str),
+        |this, offset, text| this.1.match_indices(text).map(shift_by(offset));
+}
+
+/// Iterators whose items lie between separators, given whether an empty text has one.
+macro_rules! by_pieces {
+    ($($method:ident: $name:ident $(<$pattern:ident>)?, keeps_empty: $keeps_empty:literal,
+       |$this:pat_param| $separator:expr, |$pieces:ident| $items:expr;)*) => {
+        scans! {$(
+            $method: $name $(<$pattern>)? => &'ch str,
+            |this, block| {
+                let $this = this;
+                let $pieces = block.pieces(&$separator)?;
+                $items
+            },
+            |consumer| {
+                let ($this, sole) = (this, ($keeps_empty || !this.0.is_empty()).then_some(this.0));
+                drive_pieces(this, this.0, &$separator, sole, consumer)
+            };
+        )*}
     };
-    par_split: Split<P> => &'ch str, |this, block| this.1.split(block.pieces(&this.1)?.open_ended);
-    par_split_terminator: SplitTerminator<P> => &'ch str,
-        |this, block| this.1.split_terminator(block.pieces(&this.1)?.text);
-    par_split_inclusive: SplitInclusive<P> => &'ch str,
-        |this, block| this.1.split_inclusive(block.pieces(&this.1)?.text);
-    par_lines: Lines => &'ch str, |_, block| block.pieces(&'\n')?.text.lines();
-    par_split_whitespace: SplitWhitespace => &'ch str,
-        |_, block| block.pieces(&char::is_whitespace)?.text.split_whitespace();
-    par_split_ascii_whitespace: SplitAsciiWhitespace => &'ch str,
-        |_, block| block.pieces(&is_ascii_whitespace)?.text.split_ascii_whitespace();
+}
+
+by_pieces! {
+    par_split: Split<P>, keeps_empty: true, |this| this.1, |pieces| this.1.split(pieces.open_ended);
+    par_split_terminator: SplitTerminator<P>, keeps_empty: false,
+        |this| this.1, |pieces| this.1.split_terminator(pieces.text);
+    par_split_inclusive: SplitInclusive<P>, keeps_empty: false,
+        |this| this.1, |pieces| this.1.split_inclusive(pieces.text);
+    par_lines: Lines, keeps_empty: false, |_| '\n', |pieces| pieces.text.lines();
+    par_split_whitespace: SplitWhitespace, keeps_empty: false,
+        |_| char::is_whitespace, |pieces| pieces.text.split_whitespace();
+    par_split_ascii_whitespace: SplitAsciiWhitespace, keeps_empty: false,
+        |_| is_ascii_whitespace, |pieces| pieces.text.split_ascii_whitespace();
 }
 
 #[inline]
