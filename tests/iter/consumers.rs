@@ -106,6 +106,12 @@ fn searches_end_on_endless_input() {
                 );
                 let nested = endless().flat_map(|_| endless()).flat_map(|_| endless());
                 assert_eq!(nested.find_first(|item| *item == 300), Some(300));
+                let billion = || (0..1_000_000_000_u64).into_par_iter();
+                let nested = billion().flat_map(|_| billion()).flat_map(|_| billion());
+                assert_eq!(
+                    nested.find_last(|item| *item == 999_999_000),
+                    Some(999_999_000)
+                );
                 let pairs = endless().flat_map(|a| (0..20).into_par_iter().map(move |b| (a, b)));
                 assert_eq!(pairs.find_first(|pair| *pair == (500, 3)), Some((500, 3)));
             });

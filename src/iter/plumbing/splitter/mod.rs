@@ -7,24 +7,23 @@
 //! Cuts that `with_max_len` demands come first, as joins. Then tine's own types are *peeled*: the
 //! owner takes blocks off the front while thieves take halves off the back (`peel`). Other types
 //! may be costly to cut or to start, so they are *halved* recursively into few blocks (`halve`).
-//! A loop with a thread limit is cut beforehand, and its blocks are dealt out (`ration`).
+//! A loop with a thread limit is cut beforehand, and its blocks are dealt out (`ration`). A search
+//! for the first or last hit is first cut into growing windows (`seek`).
 
 mod halve;
 mod pace;
 mod peel;
 mod plan;
 mod ration;
+mod seek;
 
 use super::{
-    Consumer, Cutting, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
+    Consumer, Cutting, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
     UnindexedProducer,
 };
 use crate::iter::IndexedParallelIterator;
 use crate::pool::{self, Grain, Here};
 use plan::Plan;
-
-/// How many items a search for the first or last hit looks at before it widens.
-const FIRST_WINDOW: usize = 2048;
 
 /// Runs `par_iter` into `consumer`. An indexed iterator's `drive` methods can simply call this.
 ///
@@ -206,34 +205,9 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
     #[inline]
     fn adapt(self, min: usize) -> C::Result {
         if const { C::SEEKS.is_some() } {
-            self.seek(min, FIRST_WINDOW.max(min))
+            seek::run(self, min)
         } else {
             self.share(min)
-        }
-    }
-
-    /// Works away from the end that the consumer seeks, in windows that grow. Threads then stay near
-    /// that end, and a search takes time in proportion to how far off its hit is.
-    fn seek(self, min: usize, window: usize) -> C::Result {
-        if !self.can_halve(window) {
-            return self.share(min);
-        }
-        let from_front = matches!(C::SEEKS, Some(End::Front));
-        let position = if from_front {
-            window
-        } else {
-            self.len - window
-        };
-        let (left, right, reducer) = self.cut_at(position);
-        let (near, far) = if from_front {
-            (left, right)
-        } else {
-            (right, left)
-        };
-        let (near, far) = pool::join(move || near.share(min), move || far.seek(min, window * 2));
-        match from_front {
-            true => reducer.reduce(near, far),
-            false => reducer.reduce(far, near),
         }
     }
 
