@@ -1,4 +1,52 @@
-//! Data parallelism with rayon's API.
+//! Data parallelism with rayon's API, and a thread pool executor for tasks that block.
+//!
+//! ```
+//! use tine::prelude::*;
+//!
+//! let total: u64 = (0..200_000_u64).into_par_iter().sum();
+//! assert_eq!(total, 19_999_900_000);
+//! ```
+//!
+//! # Loops
+//!
+//! The [`prelude`] brings all of these methods into scope.
+//!
+//! | to | see |
+//! |---|---|
+//! | map, filter, search, reduce or collect | [`ParallelIterator`](iter::ParallelIterator) |
+//! | zip, enumerate or chunk | [`IndexedParallelIterator`](iter::IndexedParallelIterator) |
+//! | split or sort a slice | [`ParallelSlice`](slice::ParallelSlice), [`ParallelSliceMut`](slice::ParallelSliceMut) |
+//! | split text | [`ParallelString`](str::ParallelString) |
+//! | start from a sequential iterator | [`par_map_ordered`](iter::ParallelMapOrdered), or [`par_bridge`](iter::ParallelBridge) in any order |
+//! | get running totals | [`prefix_scan`](iter::PrefixScan) |
+//! | get the same float sum on every run | [`reproducible`](iter::ReproducibleReduction) |
+//! | fix the pieces, or limit the threads | [`with_threshold`](iter::WithThreshold), [`with_max_threads`](iter::WithMaxThreads) |
+//! | write a source or a consumer | [`iter::plumbing`] |
+//!
+//! # Fork and join
+//!
+//! These are in [`pool`], and also at the crate root.
+//!
+//! | to | see |
+//! |---|---|
+//! | run two closures | [`join`] |
+//! | run any number that borrow | [`scope`], or [`fork_scope`] for their results |
+//! | write a recursion as a type | [`RecursiveTask`] |
+//! | start work and carry on | [`spawn`], or [`submit`] for a handle |
+//! | choose the threads | [`ThreadPoolBuilder`], [`ThreadPool`] |
+//!
+//! # Tasks that block
+//!
+//! | to | see |
+//! |---|---|
+//! | queue jobs, with limits and back-pressure | [`ThreadPoolExecutor`](executor::ThreadPoolExecutor) |
+//! | run a job later, or repeatedly | [`ScheduledExecutor`](executor::ScheduledExecutor) |
+//! | join, await or cancel a job | [`Handle`](task::Handle), [`CancelToken`](task::CancelToken) |
+//!
+//! # Cargo features
+//!
+//! `broadcast` adds the function of that name and its relatives. It also keeps every closure off
+//! the calling thread, which makes small calls slower.
 
 pub mod executor;
 pub mod iter;
