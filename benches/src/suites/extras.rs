@@ -1,7 +1,7 @@
 //! Methods that rayon lacks, beside what its users write instead.
 
-use crate::race::{burn, numbers, with};
-use crate::{Case, Contender};
+use crate::inputs::{burn, numbers};
+use crate::{Case, Contender, with};
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::sync::mpsc;

@@ -1,7 +1,6 @@
 //! A join for every node, with no sequential cut-off.
 
-use crate::race::race;
-use crate::{Case, Contender};
+use crate::{Case, Contender, race};
 use std::hint::black_box;
 
 struct Tree {

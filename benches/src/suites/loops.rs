@@ -1,7 +1,7 @@
 //! Loops: small, nested, uneven and even.
 
-use crate::race::{burn, numbers, race};
-use crate::{Case, Contender};
+use crate::inputs::{burn, numbers};
+use crate::{Case, Contender, race};
 use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Duration;

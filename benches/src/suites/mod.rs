@@ -5,6 +5,7 @@ mod executor;
 mod extras;
 mod joins;
 mod loops;
+mod programs;
 mod searches;
 mod sorts;
 mod sources;
@@ -24,6 +25,7 @@ pub fn all() -> Vec<Case> {
     cases.extend(sources::cases());
     cases.extend(collects::cases());
     cases.extend(text::cases());
+    cases.extend(programs::cases());
     cases.extend(extras::cases());
     cases.extend(executor::cases());
     cases

@@ -1,7 +1,6 @@
 //! Searches, with the hit at different depths.
 
-use crate::race::race;
-use crate::{Case, Contender};
+use crate::{Case, Contender, race};
 
 pub fn cases() -> Vec<Case> {
     let mut cases = Vec::new();

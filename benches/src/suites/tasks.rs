@@ -1,7 +1,7 @@
 //! Scopes and detached spawns.
 
-use crate::Case;
-use crate::race::{burn, race};
+use crate::inputs::burn;
+use crate::{Case, race};
 use std::sync::mpsc;
 
 macro_rules! spawn_all {

@@ -24,13 +24,19 @@ const LONG_BLOCK: Duration = Duration::from_micros(6);
 const FINER: usize = 16;
 
 pub(super) struct Pace {
+    block: usize,
+    /// What the last block left. If less is left now, a thief has come.
+    left: usize,
+    /// Blocks stay as they are while more than this is left.
+    steady_above: usize,
+    /// What was left when `block` was chosen.
+    chosen_at: usize,
+    done: usize,
     /// A power of two. Blocks end on its multiples, which suits vector code.
     size: usize,
     limit: usize,
-    done: usize,
-    /// What the last block left. If less is left now, a thief has come.
-    left: usize,
-    until_review: u32,
+    /// The value of `done` at which to read the clock.
+    review_at: usize,
     /// When the clock was last read, and `done` at that time.
     reviewed: Option<(Stamp, usize)>,
 }
@@ -38,49 +44,69 @@ pub(super) struct Pace {
 impl Pace {
     #[inline]
     pub(super) fn new(plan: &Plan, len: usize, stolen: bool) -> Pace {
-        let mut pace = Pace {
-            size: 1,
-            limit: plan.longest_block.min(UNTIMED_BLOCK),
-            done: 0,
-            left: len,
-            until_review: u32::MAX,
-            reviewed: None,
-        };
-        if stolen {
-            pace.until_review = 0;
+        let limit = plan.longest_block.min(UNTIMED_BLOCK);
+        let (size, limit, review_at) = if stolen {
+            (1, limit, 0)
         } else if pool::is_plain() {
-            (pace.size, pace.limit, pace.until_review) = (PLAIN_BLOCK, PLAIN_BLOCK, 8);
-        } else if plan.longest_block > UNTIMED_BLOCK {
-            pace.until_review = 4;
+            (PLAIN_BLOCK, PLAIN_BLOCK, 8 * PLAIN_BLOCK)
+        } else if plan.longest_block > limit {
+            (1, limit, UNTIMED_BLOCK)
+        } else {
+            (1, limit, usize::MAX)
+        };
+        Pace {
+            block: 0,
+            left: len,
+            steady_above: len,
+            chosen_at: len,
+            done: 0,
+            size,
+            limit,
+            review_at,
+            reviewed: None,
         }
-        pace
     }
 
     /// How many of the `left` items to run next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self, plan: &Plan, left: usize) -> usize {
-        if self.until_review == 0 || left != self.left {
-            self.review(plan, left);
+        if left != self.left || left <= self.steady_above {
+            self.choose(plan, left);
         }
-        self.until_review -= 1;
-        let mut block = (self.size - (self.done & (self.size - 1))).max(plan.min);
-        if left.saturating_sub(block) < plan.min {
-            block = last_block(plan, left);
-        }
-        self.size = self.size.saturating_mul(4).min(self.limit);
-        self.done += block;
-        self.left = left - block;
-        block
+        self.left = left - self.block;
+        self.block
     }
 
     #[inline(never)]
-    fn review(&mut self, plan: &Plan, left: usize) {
-        let now = Stamp::now();
-        self.until_review = 1;
+    fn choose(&mut self, plan: &Plan, left: usize) {
+        self.done += self.chosen_at - self.left;
         if left != self.left {
             // Somebody is idle, perhaps because the items have turned slow.
-            self.size = 1;
+            (self.size, self.review_at) = (1, 0);
         }
+        if self.done >= self.review_at {
+            self.review(plan);
+        }
+        let block = (self.size - (self.done & (self.size - 1))).max(plan.min);
+        let is_last = left.saturating_sub(block) < plan.min;
+        self.block = if is_last {
+            last_block(plan, left)
+        } else {
+            block
+        };
+        self.chosen_at = left;
+        self.steady_above = left;
+        if self.size < self.limit {
+            self.size = self.size.saturating_mul(4).min(self.limit);
+        } else if block >= self.size && !is_last {
+            let until_review = left.saturating_sub(self.review_at - self.done);
+            self.steady_above = until_review.max(block + plan.min - 1);
+        }
+    }
+
+    fn review(&mut self, plan: &Plan) {
+        let now = Stamp::now();
+        self.review_at = self.done + 1;
         let Some((then, done)) = self.reviewed.replace((now, self.done)) else {
             return;
         };
@@ -89,8 +115,9 @@ impl Pace {
         let fine = items_in(LONG_BLOCK).min(plan.longest_block / FINER);
         let limit = fine.max(items_in(SHORT_BLOCK)).clamp(1, plan.longest_block);
         let limit = 1 << limit.ilog2();
+        // A short block's time is mostly the clock's, so a limit that has risen may rise again.
         if limit <= self.limit || limit == plan.longest_block {
-            self.until_review = (items_in(LONG_BLOCK) / limit).clamp(1, 32) as u32;
+            self.review_at = self.review_at.saturating_add(items_in(LONG_BLOCK));
         }
         self.limit = limit;
         self.size = self.size.min(limit);
@@ -98,7 +125,6 @@ impl Pace {
 }
 
 /// Nested work stays plain only while this loop has items to steal, so a few are kept for last.
-#[inline]
 fn last_block(plan: &Plan, left: usize) -> usize {
     let kept = plan.reserve.max(plan.min);
     match pool::is_plain() && left / 2 >= kept {
