@@ -20,6 +20,7 @@ mod ext;
 mod extremes;
 mod fallible;
 pub(crate) mod generators;
+mod halt;
 mod indexed;
 mod parallel;
 pub mod plumbing;

@@ -9,7 +9,8 @@ use super::adaptors::intersperse::Intersperse;
 use super::adaptors::map::*;
 use super::adaptors::panic_fuse::PanicFuse;
 use super::fallible::Try;
-use super::plumbing::UnindexedConsumer;
+use super::halt::Halt;
+use super::plumbing::{Consumer, UnindexedConsumer};
 use super::rank::{ANY, FIRST, LAST};
 use super::sink::{self, Sink};
 use super::{Either, FromParallelIterator, IntoParallelIterator, ParallelExtend};
@@ -876,7 +877,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(&Self::Item) -> bool + Sync + Send,
     {
-        Adapt::new(self, TakeAnyWhileOp(predicate, Switch::default()))
+        Adapt::new(self, TakeAnyWhileOp(predicate, Halt::default()))
     }
 
     /// Drops items until `predicate` is false for one, on any thread, and keeps all from then on.
@@ -889,7 +890,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(&Self::Item) -> bool + Sync + Send,
     {
-        Adapt::new(self, SkipAnyWhileOp(predicate, Switch::default()))
+        Adapt::new(self, SkipAnyWhileOp(predicate, Halt::default()))
     }
 
     /// Runs the iterator into `consumer`. Only implementors need this; [`plumbing`](super::plumbing)
@@ -908,5 +909,18 @@ pub trait ParallelIterator: Sized + Send {
     /// ```
     fn opt_len(&self) -> Option<usize> {
         None
+    }
+
+    /// How many items the source has, if `feed_in_turn` works; else `usize::MAX`.
+    #[doc(hidden)]
+    #[inline]
+    fn len_in_turn(&self) -> usize {
+        usize::MAX
+    }
+
+    /// Feeds all the items to a running folder, on this thread. `flat_map` does that with short ones.
+    #[doc(hidden)]
+    fn feed_in_turn<C: Consumer<Self::Item>>(self, _folder: C::Folder) -> C::Folder {
+        unreachable!("`len_in_turn` did not allow this")
     }
 }

@@ -72,18 +72,10 @@ pub(super) fn with_pool<R>(work: impl FnOnce(&Pool) -> R) -> R {
 
 /// Runs `work` on a seat, and tells it whether the global pool had to be entered for that.
 #[inline]
-pub(super) fn with_seat(mut work: impl FnMut(&Here<'_>, bool) + Send) {
+pub(crate) fn with_seat(mut work: impl FnMut(&Here<'_>, bool) + Send) {
     Here::with(|here| match here {
         Some(here) => work(here, false),
         None => global().pool().call(&mut |here| work(here, true)),
-    });
-}
-
-/// Runs `work` on a seat: this thread's, or else one of the global pool's.
-pub(crate) fn seated(work: &mut (dyn FnMut(&Here<'_>) + Send)) {
-    Here::with(|here| match here {
-        Some(here) => work(here),
-        None => global().pool().call(work),
     });
 }
 

@@ -47,6 +47,6 @@ pub use thread_pool::ThreadPool;
 
 // What the iterators' splitter builds on.
 pub(crate) use crate::scheduler::{Backlog, Grain, Here, is_plain};
-pub(crate) use global::seated;
+pub(crate) use global::with_seat;
 pub(crate) use join::offer;
 pub(crate) use relay::{Relay, relay};

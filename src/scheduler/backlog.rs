@@ -67,14 +67,14 @@ impl Drop for Locked<'_> {
 
 impl<T> Backlog<T> {
     #[inline]
-    pub(crate) fn new(value: T, len: usize) -> Self {
+    pub(crate) fn new(value: Option<T>, len: usize) -> Self {
         Backlog {
             header: Header {
                 locked: AtomicBool::new(false),
                 len: AtomicUsize::new(len),
                 owner: PlainFlag::of_this_thread(),
             },
-            value: UnsafeCell::new(Some(value)),
+            value: UnsafeCell::new(value),
         }
     }
 

@@ -257,7 +257,7 @@ fn a_backlog_hands_its_value_over() {
         with_pool(2, &[1], |pool| {
             let data = Data::default();
             pool.call(&mut |here| {
-                let backlog = Backlog::new(&data, 1);
+                let backlog = Backlog::new(Some(&data), 1);
                 let keep = |data, len| (Some((data, len)), Data::bump(data));
                 join(here, || _ = backlog.take(keep), |_| _ = backlog.steal(keep));
             });

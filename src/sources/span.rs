@@ -183,6 +183,8 @@ macro_rules! range_source {
             fn opt_len(&self) -> Option<usize> {
                 self.span().len()
             }
+
+            crate::iter::source::feeds_in_turn!();
         }
 
         impl<T: Integer> IndexedParallelIterator for Iter<T> {

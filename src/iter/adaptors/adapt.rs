@@ -3,7 +3,7 @@
 //! To add such an adaptor, implement [`Op`] for a small struct, and name `Adapt<I, ThatStruct>` with
 //! a type alias. If each item gives exactly one, implement [`OneToOne`] too, and it is indexed.
 
-use super::applied::Applied;
+use super::applied::{Applied, Applying};
 use crate::iter::plumbing::{Consumer, Cutting, Folder, ProducerCallback, UnindexedConsumer};
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use std::fmt;
@@ -108,6 +108,21 @@ where
             Kind::OneToOne => self.base.opt_len(),
             _ => None,
         }
+    }
+
+    #[inline]
+    fn len_in_turn(&self) -> usize {
+        self.base.len_in_turn()
+    }
+
+    #[inline]
+    fn feed_in_turn<C: Consumer<O::Out>>(self, folder: C::Folder) -> C::Folder {
+        let folder = Applying::new(folder, &self.op, self.op.start(self.seed));
+        let (state, folder) = self
+            .base
+            .feed_in_turn::<Applied<'_, C, O, Seed>>(folder)
+            .into_parts();
+        self.op.finish(state, folder)
     }
 }
 

@@ -47,12 +47,7 @@ where
 
     #[inline]
     fn into_folder(self) -> Self::Folder {
-        Applying {
-            base: self.base.into_folder(),
-            op: self.op,
-            state: self.op.start(self.seed),
-            _origin: PhantomData,
-        }
+        Applying::new(self.base.into_folder(), self.op, self.op.start(self.seed))
     }
 
     #[inline]
@@ -87,6 +82,23 @@ pub(super) struct Applying<'a, B, O, State, Origin> {
     op: &'a O,
     state: State,
     _origin: PhantomData<fn() -> Origin>,
+}
+
+impl<'a, B, O, State, Origin> Applying<'a, B, O, State, Origin> {
+    #[inline]
+    pub(super) fn new(base: B, op: &'a O, state: State) -> Self {
+        Applying {
+            base,
+            op,
+            state,
+            _origin: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub(super) fn into_parts(self) -> (State, B) {
+        (self.state, self.base)
+    }
 }
 
 impl<T, F, O, C, Seed> Folder<T> for Applying<'_, F, O, O::State, (C, Seed)>
@@ -154,12 +166,7 @@ where
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        Applying {
-            base: self.base.into_iter(),
-            op: self.op,
-            state: self.op.start(self.seed),
-            _origin: PhantomData,
-        }
+        Applying::new(self.base.into_iter(), self.op, self.op.start(self.seed))
     }
 
     super::limits_of!(base);

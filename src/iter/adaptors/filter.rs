@@ -2,8 +2,9 @@
 
 use super::adapt::{Adapt, Kind, Op};
 use super::enumerate::Enumerate;
+use crate::iter::halt::Halt;
 use crate::iter::plumbing::Folder;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The iterator of [`filter`](crate::iter::ParallelIterator::filter).
 pub type Filter<I, P> = Adapt<I, FilterOp<P>>;
@@ -78,57 +79,22 @@ pub struct FlattenIterOp;
 varying!([I: IntoIterator<Item: Send>] FlattenIterOp: I => I::Item, Varying,
     |_, items| items.flatten());
 
-/// A switch that all threads see. Relaxed: it orders nothing, and a late look costs only an item.
-#[derive(Debug, Default)]
-pub struct Switch(AtomicBool);
-
-impl Clone for Switch {
-    fn clone(&self) -> Self {
-        Switch(AtomicBool::new(self.is_tripped()))
-    }
-}
-
-impl Switch {
-    #[inline]
-    pub(super) fn is_tripped(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-
-    #[inline]
-    pub(super) fn trip(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// True until `test` first fails, on any thread.
-    #[inline]
-    fn holds(&self, test: impl FnOnce() -> bool) -> bool {
-        if self.is_tripped() {
-            return false;
-        }
-        let holds = test();
-        if !holds {
-            self.trip();
-        }
-        holds
-    }
-}
-
 #[derive(Clone, Debug, Default)]
-pub struct WhileSomeOp(Switch);
+pub struct WhileSomeOp(Halt);
 varying!([T: Send] WhileSomeOp: Option<T> => T, Stopping,
-    |op, items| items.filter(|item| op.0.holds(|| item.is_some())).flatten(),
-    done if |op| op.0.is_tripped());
+    |op, items| items.filter(|item| op.0.until_fails(|| item.is_some())).flatten(),
+    done if |op| op.0.is_set());
 
 #[derive(Clone, Debug)]
-pub struct TakeAnyWhileOp<P>(pub(crate) P, pub(crate) Switch);
+pub struct TakeAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] TakeAnyWhileOp<P>: T => T, Stopping,
-    |op, items| items.filter(|item| op.1.holds(|| op.0(item))),
-    done if |op| op.1.is_tripped());
+    |op, items| items.filter(|item| op.1.until_fails(|| op.0(item))),
+    done if |op| op.1.is_set());
 
 #[derive(Clone, Debug)]
-pub struct SkipAnyWhileOp<P>(pub(crate) P, pub(crate) Switch);
+pub struct SkipAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] SkipAnyWhileOp<P>: T => T, Varying,
-    |op, items| items.skip_while(|item| op.1.holds(|| op.0(item))));
+    |op, items| items.skip_while(|item| op.1.until_fails(|| op.0(item))));
 
 /// A count that all threads draw from. Relaxed: only the count itself matters.
 #[derive(Debug)]

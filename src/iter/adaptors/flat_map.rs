@@ -1,10 +1,12 @@
 //! Adaptors that turn each item into a parallel iterator.
 //!
-//! Most inner iterators are short and are never robbed. So the outer folder lends its running
-//! folder to each (`lent`), and starts a new one only after a part has run elsewhere.
+//! Most inner iterators are short, and feed the outer one's running folder directly. The others
+//! borrow that folder (`lent`), and a new one is started only after a part has run elsewhere.
 
 use super::lent::Lender;
-use crate::iter::plumbing::{Consumer, End, Folder, UnindexedConsumer, merge};
+use crate::iter::plumbing::{
+    Consumer, End, Folder, UnindexedConsumer, is_too_short_to_share, merge,
+};
 use crate::iter::{IntoParallelIterator, ParallelIterator};
 use std::fmt;
 
@@ -116,19 +118,20 @@ struct Flattening<'a, C, F, R, E> {
 }
 
 impl<C, F, R, E> Flattening<'_, C, F, R, E> {
-    #[inline]
-    fn drive<T>(&mut self, item: T)
+    /// Runs an inner iterator that may be shared, after the items of `running`.
+    #[inline(never)]
+    fn share<U>(&mut self, running: F, inner: impl ParallelIterator<Item = U>) -> F
     where
-        E: Expand<T>,
-        C: UnindexedConsumer<ItemOf<E, T>, Folder = F, Result = R>,
-        F: Folder<ItemOf<E, T>, Result = R>,
+        C: UnindexedConsumer<U, Folder = F, Result = R>,
+        F: Folder<U, Result = R>,
     {
-        let inner = self.expand.expand(item).into_par_iter();
+        self.lender.put_folder(running);
         let elsewhere = inner.drive_unindexed(self.lender.lend());
         // A consumer that cannot hand over may hold items back until its folder ends.
         if elsewhere.is_some() || (!C::HANDS_OVER && C::STOPS_EARLY) {
             self.close(elsewhere);
         }
+        self.lender.take_or_start_folder()
     }
 
     /// Ends the running folder, and appends its result and then `later`.
@@ -153,19 +156,24 @@ where
     type Result = R;
 
     #[inline]
-    fn consume(mut self, item: T) -> Self {
-        self.drive(item);
-        self
+    fn consume(self, item: T) -> Self {
+        self.consume_iter([item])
     }
 
     #[inline]
     fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
+        let mut running = self.lender.take_or_start_folder();
         for item in items {
-            self.drive(item);
-            if Folder::<T>::full(&self) {
+            let inner = self.expand.expand(item).into_par_iter();
+            running = match is_too_short_to_share(inner.len_in_turn()) {
+                true => inner.feed_in_turn::<C>(running),
+                false => self.share(running, inner),
+            };
+            if running.full() {
                 break;
             }
         }
+        self.lender.put_folder(running);
         self
     }
 

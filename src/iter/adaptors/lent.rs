@@ -34,8 +34,23 @@ impl<C, F> Lender<C, F> {
         self.rest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline]
     pub(super) fn take_folder(&mut self) -> Option<F> {
-        self.folder.access()?.take()
+        self.folder.get_mut().take()
+    }
+
+    #[inline]
+    pub(super) fn take_or_start_folder<T>(&mut self) -> F
+    where
+        C: UnindexedConsumer<T, Folder = F>,
+    {
+        self.take_folder()
+            .unwrap_or_else(|| self.rest().split_off_left().into_folder())
+    }
+
+    #[inline]
+    pub(super) fn put_folder(&mut self, folder: F) {
+        *self.folder.get_mut() = Some(folder);
     }
 
     pub(super) fn into_consumer(self) -> C {

@@ -2,8 +2,8 @@
 
 use super::adapt::{Kind, Op};
 use super::applied::Applied;
-use super::filter::Switch;
 use super::reshape::Shape;
+use crate::iter::halt::Halt;
 use crate::iter::plumbing::{
     Consumer, Cutting, Folder, Producer, ProducerCallback, UnindexedConsumer,
 };
@@ -19,7 +19,7 @@ impl<I: ParallelIterator> ParallelIterator for PanicFuse<I> {
     type Item = I::Item;
 
     fn drive_unindexed<C: UnindexedConsumer<I::Item>>(self, consumer: C) -> C::Result {
-        (self.0).drive_unindexed(Applied::new(consumer, &Fuse(&Switch::default()), ()))
+        (self.0).drive_unindexed(Applied::new(consumer, &Fuse(&Halt::default()), ()))
     }
 
     fn opt_len(&self) -> Option<usize> {
@@ -33,27 +33,27 @@ impl<I: IndexedParallelIterator> IndexedParallelIterator for PanicFuse<I> {
     }
 
     fn drive<C: Consumer<I::Item>>(self, consumer: C) -> C::Result {
-        (self.0).drive(Applied::new(consumer, &Fuse(&Switch::default()), ()))
+        (self.0).drive(Applied::new(consumer, &Fuse(&Halt::default()), ()))
     }
 
     fn with_producer<CB: ProducerCallback<I::Item>>(self, callback: CB) -> CB::Output {
-        Fuse(&Switch::default()).wrap_iter(self.0, callback)
+        Fuse(&Halt::default()).wrap_iter(self.0, callback)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Fuse<'a>(&'a Switch);
+struct Fuse<'a>(&'a Halt);
 
 /// Blows the fuse if a new panic unwinds through it.
 struct Armed<'a> {
-    switch: &'a Switch,
+    halt: &'a Halt,
     was_panicking: bool,
 }
 
 impl<'a> Fuse<'a> {
     fn arm(self) -> Armed<'a> {
         Armed {
-            switch: self.0,
+            halt: self.0,
             was_panicking: thread::panicking(),
         }
     }
@@ -62,7 +62,7 @@ impl<'a> Fuse<'a> {
 impl Drop for Armed<'_> {
     fn drop(&mut self) {
         if thread::panicking() && !self.was_panicking {
-            self.switch.trip();
+            self.halt.set();
         }
     }
 }
@@ -88,7 +88,7 @@ impl<'a, T: Send> Op<T> for Fuse<'a> {
 
     #[inline]
     fn is_done(&self, _: Option<&Armed<'a>>) -> bool {
-        self.0.is_tripped()
+        self.0.is_set()
     }
 }
 
@@ -129,7 +129,7 @@ impl<I: Iterator> Iterator for Fused<I, Armed<'_>> {
 
     #[inline]
     fn next(&mut self) -> Option<I::Item> {
-        (!self.1.switch.is_tripped()).then(|| self.0.next())?
+        (!self.1.halt.is_set()).then(|| self.0.next())?
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -140,7 +140,7 @@ impl<I: Iterator> Iterator for Fused<I, Armed<'_>> {
 impl<I: DoubleEndedIterator> DoubleEndedIterator for Fused<I, Armed<'_>> {
     #[inline]
     fn next_back(&mut self) -> Option<I::Item> {
-        (!self.1.switch.is_tripped()).then(|| self.0.next_back())?
+        (!self.1.halt.is_set()).then(|| self.0.next_back())?
     }
 }
 

@@ -32,6 +32,11 @@ impl<T> ThreadBound<T> {
     }
 
     #[inline]
+    pub(super) fn get_mut(&mut self) -> &mut Option<T> {
+        self.value.get_mut()
+    }
+
+    #[inline]
     pub(super) fn access(&self) -> Option<&Cell<Option<T>>> {
         (self.owner == this_thread()).then_some(&self.value)
     }

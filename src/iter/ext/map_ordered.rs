@@ -3,13 +3,13 @@
 //! Items travel in batches that take some microseconds each. When a whole window would take less
 //! than sharing it costs, the caller maps it alone.
 
+use crate::iter::halt::Halt;
 use crate::pool::{self, Relay};
 use crate::sync::Stamp;
 use crate::unwind::{Payload, catch, discard};
 use std::collections::VecDeque;
 use std::iter::Fuse;
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 /// Batches grow until they take this long.
@@ -60,7 +60,7 @@ pub trait ParallelMapOrdered: Iterator + Sized {
         C: FnOnce(&mut dyn Iterator<Item = U>) -> R,
     {
         assert!(window != 0, "par_map_ordered: window must not be zero");
-        let closed = AtomicBool::new(false);
+        let closed = Halt::default();
         let work = |batch: &mut Batch<Self::Item, U>| batch.run(&map, &closed);
         pool::relay(&work, |relay| {
             let mut stream = Stream {
@@ -75,8 +75,7 @@ pub trait ParallelMapOrdered: Iterator + Sized {
                 untimed: 0,
             };
             let outcome = catch(|| consume(&mut stream));
-            // Relaxed: a late look costs only an item.
-            closed.store(true, Relaxed);
+            closed.set();
             stream.finish(outcome)
         })
     }
@@ -112,9 +111,9 @@ impl<T, U> Batch<T, U> {
         self.len = self.inputs.len();
     }
 
-    fn run(&mut self, map: &impl Fn(T) -> U, closed: &AtomicBool) {
+    fn run(&mut self, map: &impl Fn(T) -> U, closed: &Halt) {
         let start = Stamp::now();
-        let inputs = self.inputs.drain(..).take_while(|_| !closed.load(Relaxed));
+        let inputs = self.inputs.drain(..).take_while(|_| !closed.is_set());
         self.outputs.reserve(self.len);
         self.panic = catch(|| self.outputs.extend(inputs.map(map))).err();
         self.mapped_in = start.elapsed();

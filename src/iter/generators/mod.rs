@@ -3,7 +3,6 @@
 pub(super) mod bridge;
 mod either;
 mod frontier;
-mod halt;
 pub(super) mod repeat;
 pub(crate) mod single;
 pub(super) mod split;

@@ -63,6 +63,8 @@ macro_rules! single_source {
                 fn opt_len(&self) -> Option<usize> {
                     Some(self.len())
                 }
+
+                $crate::iter::source::feeds_in_turn!();
             }
 
             impl<$($generics)*> IndexedParallelIterator for $name {

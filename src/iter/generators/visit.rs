@@ -4,7 +4,7 @@
 //! cut is wanted, it returns all the way and leaves what each level had yet to do in the frontier.
 
 use super::frontier::Frontier;
-use super::halt::Halt;
+use crate::iter::halt::Halt;
 use crate::iter::plumbing::Folder;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -4,8 +4,8 @@
 //! cuts in advance, and then another whenever all that it has offered is gone, even amid a subtree.
 
 use super::frontier::Frontier;
-use super::halt::{Halt, SetOnDrop};
 use super::visit::Visit;
+use crate::iter::halt::{Halt, SetOnDrop};
 use crate::iter::plumbing::{Folder, UnindexedConsumer, merge};
 use crate::pool::{self, Here};
 use std::mem;
@@ -81,7 +81,7 @@ where
         panicked: Halt::default(),
     };
     let (mut whole, mut result) = (Some((Frontier::new(root), consumer)), None);
-    pool::seated(&mut |here| {
+    pool::with_seat(|here, _| {
         result = (whole.take()).and_then(|whole| tree.run(here, whole, Demand::fresh(here, 0)));
     });
     result.expect("only a panic stops a walk")

@@ -45,5 +45,5 @@ pub use consumer::{Consumer, Folder, Reducer, UnindexedConsumer};
 pub(crate) use consumer::{End, consume_until_full, merge};
 pub(crate) use producer::Cutting;
 pub use producer::{Producer, ProducerCallback, UnindexedProducer};
-pub(crate) use splitter::{Source, bridge_source};
+pub(crate) use splitter::{Source, bridge_source, is_too_short_to_share};
 pub use splitter::{bridge, bridge_producer_consumer, bridge_unindexed};

@@ -1,6 +1,6 @@
 //! The lock around a bridged iterator, and the rule for when another thread should come to it.
 
-use crate::iter::generators::halt::Halt;
+use crate::iter::halt::Halt;
 use crate::sync::Stamp;
 use crossbeam_utils::CachePadded;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -54,10 +54,17 @@ fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
     };
     let (mut left, mut right) = (Some((left, running)), Some(right));
     let (mut first, mut second) = (None, None);
-    let mut own = || first = (left.take()).and_then(|(left, open)| walk(here, plan, left, open));
-    plan.offer(here, &mut own, &mut |here| {
-        second = right.take().and_then(|right| start(here, plan, right));
-    });
+    let mut own = |here: &Here<'_>, plan: &Plan| {
+        if let Some((left, running)) = left.take() {
+            first = walk(here, plan, left, running);
+        }
+    };
+    let mut offered = |here: &Here<'_>, plan: &Plan| {
+        if let Some(right) = right.take() {
+            second = start(here, plan, right);
+        }
+    };
+    plan.offer(here, &mut own, &mut offered);
     let (first, second) = match (first?, right) {
         (Partial::Open(folder), Some(kept)) => return walk(here, plan, kept, Some(folder)),
         (Partial::Done(first), Some(kept)) => (first, walk(here, plan, kept, None)?.close()),
@@ -100,7 +107,7 @@ pub(super) fn indexed<S: Source, C: Consumer<S::Item>>(
     plan: &Plan,
     piece: Piece<S, C>,
 ) -> Option<C::Result> {
-    start(here, plan, Indexed { piece, before: 0 })
+    walk(here, plan, Indexed { piece, before: 0 }, None).map(Partial::close)
 }
 
 impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
@@ -116,8 +123,9 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
         Ok((after(left, before), after(right, before + middle), reducer))
     }
 
-    fn note_stolen(&mut self, _: &Plan) {
-        self.before = 0;
+    fn note_stolen(&mut self, plan: &Plan) {
+        // Not from one item again, as each block may be costly to start.
+        self.before = plan.longest_block / 8;
     }
 
     fn run(self, running: Option<C::Folder>) -> C::Folder {

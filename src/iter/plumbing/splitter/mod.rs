@@ -22,8 +22,8 @@ use super::{
     UnindexedProducer,
 };
 use crate::iter::IndexedParallelIterator;
-use crate::pool::{self, Grain, Here};
-use plan::Plan;
+use crate::pool::{self, Here};
+use plan::{Plan, Step};
 
 /// Runs `par_iter` into `consumer`. An indexed iterator's `drive` methods can simply call this.
 ///
@@ -70,6 +70,12 @@ where
     C: UnindexedConsumer<P::Item>,
 {
     planned(0, 1, (producer, consumer), halve::unindexed)
+}
+
+/// Whether a loop of `len` items should run as one block, without a look at the pool.
+#[inline(always)]
+pub(crate) fn is_too_short_to_share(len: usize) -> bool {
+    len <= 1 || (len <= pace::PLAIN_BLOCK && pool::is_plain())
 }
 
 /// What the splitter needs of a producer. Its positions need not be items: a text is cut by bytes.
@@ -170,6 +176,16 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
         (left, right, consumers.2)
     }
 
+    /// The first `len` positions, and the rest with the reducer, unless there is none worth running.
+    #[inline(never)]
+    fn cut_unless_whole(self, len: usize) -> (Self, Option<(Self, C::Reducer)>) {
+        if len == self.len || self.consumer.full() {
+            return (self, None);
+        }
+        let (front, rest, reducer) = self.cut_at(len);
+        (front, Some((rest, reducer)))
+    }
+
     #[inline]
     fn halve(self) -> (Self, Self, C::Reducer) {
         let middle = self.len / 2;
@@ -213,30 +229,48 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
 
     #[inline]
     fn share(self, min: usize) -> C::Result {
-        if !self.can_halve(min) || (self.len <= pace::PLAIN_BLOCK && pool::is_plain()) {
+        if !self.can_halve(min) || is_too_short_to_share(self.len) {
             self.run_whole()
         } else if const { S::CUTS.cheap && C::HANDS_OVER } {
-            planned(self.len, min, self, peel::start)
+            peel::run(self, min)
         } else {
             planned(self.len, min, self, halve::indexed)
         }
     }
 }
 
-/// Runs `split` on a seat. It gives `None` only when a panic is on its way up.
-#[inline(never)]
+/// Runs `split` as a loop of `len` items. It gives `None` only when a panic is on its way up.
+#[inline]
 fn planned<T: Send, R: Send>(
     len: usize,
     min: usize,
     input: T,
     split: impl Fn(&Here<'_>, &Plan, T) -> Option<R> + Send,
 ) -> R {
-    let (mut input, mut result) = (Some(input), None);
-    let slot = &mut result;
-    pool::seated(&mut move |here| {
-        let plan = Plan::new(len, min, here);
-        *slot = input.take().and_then(|input| split(here, &plan, input));
-        here.finished(Grain::Loop);
-    });
-    result.expect("only a panic stops a loop")
+    let mut root = Root {
+        input: Some(input),
+        split,
+        result: None,
+    };
+    plan::run_loop(len, min, &mut root);
+    root.result.unwrap_or_else(|| stopped_without_a_panic())
+}
+
+struct Root<T, F, R> {
+    input: Option<T>,
+    split: F,
+    result: Option<R>,
+}
+
+impl<T, F: Fn(&Here<'_>, &Plan, T) -> Option<R>, R> Step for Root<T, F, R> {
+    fn run(&mut self, here: &Here<'_>, plan: &Plan) {
+        if let Some(input) = self.input.take() {
+            self.result = (self.split)(here, plan, input);
+        }
+    }
+}
+
+#[cold]
+fn stopped_without_a_panic() -> ! {
+    unreachable!("only a panic stops a loop")
 }

@@ -42,7 +42,7 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    #[inline]
+    /// A pace whose first block has been taken.
     pub(super) fn new(plan: &Plan, len: usize, stolen: bool) -> Pace {
         let limit = plan.longest_block.min(UNTIMED_BLOCK);
         let (size, limit, review_at) = if stolen {
@@ -54,8 +54,8 @@ impl Pace {
         } else {
             (1, limit, usize::MAX)
         };
-        Pace {
-            block: 0,
+        let mut pace = Pace {
+            block: len,
             left: len,
             steady_above: len,
             chosen_at: len,
@@ -64,7 +64,17 @@ impl Pace {
             limit,
             review_at,
             reviewed: None,
+        };
+        // One block on one thread also makes float results repeat.
+        if !plan.is_alone {
+            pace.next(plan, len);
         }
+        pace
+    }
+
+    #[inline]
+    pub(super) fn first(&self) -> usize {
+        self.block
     }
 
     /// How many of the `left` items to run next.

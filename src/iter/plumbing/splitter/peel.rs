@@ -5,107 +5,152 @@
 //! costs one atomic operation, and the consumer is cut only when work really changes threads.
 
 use super::pace::Pace;
-use super::plan::Plan;
-use super::{Piece, Source};
-use crate::iter::plumbing::{Consumer, Folder, merge};
+use super::plan::{Plan, Step, run_loop};
+use super::{Piece, Source, stopped_without_a_panic};
+use crate::iter::plumbing::{Consumer, Folder, Reducer, merge};
 use crate::pool::{Backlog, Here};
 
-#[inline]
-pub(super) fn start<S: Source, C: Consumer<S::Item>>(
-    here: &Here<'_>,
-    plan: &Plan,
-    piece: Piece<S, C>,
-) -> Option<C::Result> {
-    peel(here, plan, piece, false)
+#[inline(never)]
+pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    let len = piece.len;
+    let mut root = Peel::new(piece, false);
+    run_loop(len, min, &mut root);
+    root.result.unwrap_or_else(|| stopped_without_a_panic())
 }
 
-fn peel<S: Source, C: Consumer<S::Item>>(
-    here: &Here<'_>,
-    plan: &Plan,
-    piece: Piece<S, C>,
+/// One thread's piece. Its result, like all here, is `None` if a panic has stopped the loop.
+struct Peel<S: Source, C: Consumer<S::Item>> {
+    piece: Option<Piece<S, C>>,
     stolen: bool,
-) -> Option<C::Result> {
-    let mut pace = Pace::new(plan, piece.len, stolen);
-    let first = pace.next(plan, piece.len);
-    // One block on one thread also makes float results repeat.
-    if first == piece.len || plan.is_alone || piece.consumer.full() {
-        return Some(piece.run_whole());
-    }
-    let (head, tail, reducer) = piece.cut_at(first);
-    let backlog = Backlog::new((tail.source, tail.consumer), tail.len);
-    let (mut head, mut front, mut back) = (Some((head, pace)), None, None);
-    let mut own = || {
-        if let Some((head, pace)) = head.take() {
-            front = backlog.serve(here, || run_blocks(plan, head, pace, &backlog));
-        }
-    };
-    plan.offer(here, &mut own, &mut |here| back = rob(here, plan, &backlog));
-    plan.unless_stopped(|| merge(reducer, front, back))
+    result: Option<C::Result>,
 }
 
-#[inline]
-fn run_blocks<S: Source, C: Consumer<S::Item>>(
-    plan: &Plan,
-    head: Piece<S, C>,
-    mut pace: Pace,
-    backlog: &Backlog<(S, C)>,
-) -> Option<C::Result> {
-    let mut folder = head.consumer.into_folder();
-    let mut block = head.source;
-    loop {
-        folder = block.feed(folder);
-        if plan.is_stopped() {
-            return None;
+impl<S: Source, C: Consumer<S::Item>> Peel<S, C> {
+    #[inline]
+    fn new(piece: Piece<S, C>, stolen: bool) -> Self {
+        Peel {
+            piece: Some(piece),
+            stolen,
+            result: None,
         }
-        if folder.full() {
-            drop(backlog.take(|rest, _| (None, rest)));
-            break;
-        }
-        let next = backlog.take(|(source, mut consumer), left| {
-            let len = pace.next(plan, left);
-            consumer.hand_over(len, &mut folder);
-            if len == left {
-                return (None, source);
-            }
-            let (block, rest) = source.cut_at(len);
-            (Some(((rest, consumer), left - len)), block)
-        });
-        let Some(next) = next else { break };
-        block = next;
     }
-    Some(folder.complete())
 }
 
-/// Uses a ticket. Gives the result of everything that thieves take from here on, if they take any.
-fn rob<S: Source, C: Consumer<S::Item>>(
-    here: &Here<'_>,
-    plan: &Plan,
-    backlog: &Backlog<(S, C)>,
-) -> Option<C::Result> {
-    if plan.is_stopped() {
-        return None;
-    }
-    let (piece, reducer) = backlog.steal(|(source, consumer), len| {
-        let all = Piece {
-            len,
-            source,
-            consumer,
+impl<S: Source, C: Consumer<S::Item>> Step for Peel<S, C> {
+    fn run(&mut self, here: &Here<'_>, plan: &Plan) {
+        let Some(piece) = self.piece.take() else {
+            return;
         };
-        if !all.can_halve(plan.min) {
-            return (None, (all, None));
+        let mut pace = Pace::new(plan, piece.len, self.stolen);
+        let (head, tail) = piece.cut_unless_whole(pace.first());
+        let (backlog, reducer) = match tail {
+            Some((tail, reducer)) => (
+                Backlog::new(Some((tail.source, tail.consumer)), tail.len),
+                Some(reducer),
+            ),
+            None => (Backlog::new(None, 0), None),
+        };
+        let mut own = Blocks {
+            head: Some(head),
+            pace: &mut pace,
+            backlog: &backlog,
+            result: &mut self.result,
+        };
+        let mut ticket = Ticket {
+            backlog: &backlog,
+            result: None,
+        };
+        let Some(reducer) = reducer else {
+            return own.run(here, plan);
+        };
+        if plan.offer(here, &mut own, &mut ticket) {
+            append(plan, reducer, &mut self.result, ticket.result);
         }
-        let (kept, taken, reducer) = all.halve();
-        let kept = ((kept.source, kept.consumer), kept.len);
-        (Some(kept), (taken, Some(reducer)))
-    })?;
-    let Some(reducer) = reducer else {
-        return Some(piece.run_whole());
-    };
-    let (mut piece, mut earlier, mut ours) = (Some(piece), None, None);
-    let mut own = || ours = piece.take().and_then(|piece| peel(here, plan, piece, true));
-    let mut again = |here: &Here<'_>| earlier = rob(here, plan, backlog);
-    if !plan.offer(here, &mut own, &mut again) {
-        again(here);
     }
-    plan.unless_stopped(|| merge(reducer, earlier, ours))
+}
+
+/// The owner's side of a piece.
+struct Blocks<'a, S: Source, C: Consumer<S::Item>> {
+    head: Option<Piece<S, C>>,
+    pace: &'a mut Pace,
+    backlog: &'a Backlog<(S, C)>,
+    result: &'a mut Option<C::Result>,
+}
+
+impl<S: Source, C: Consumer<S::Item>> Step for Blocks<'_, S, C> {
+    #[inline(never)]
+    fn run(&mut self, here: &Here<'_>, plan: &Plan) {
+        let Some(head) = self.head.take() else { return };
+        let (backlog, pace) = (self.backlog, &mut *self.pace);
+        *self.result = backlog.serve(here, || {
+            let mut folder = head.consumer.into_folder();
+            let mut block = head.source;
+            loop {
+                if folder.full() {
+                    drop(backlog.take(|rest, _| (None, rest)));
+                    break;
+                }
+                folder = block.feed(folder);
+                if plan.is_stopped() {
+                    return None;
+                }
+                let next = backlog.take(|(source, mut consumer), left| {
+                    let len = pace.next(plan, left);
+                    consumer.hand_over(len, &mut folder);
+                    if len == left {
+                        return (None, source);
+                    }
+                    let (block, rest) = source.cut_at(len);
+                    (Some(((rest, consumer), left - len)), block)
+                });
+                let Some(next) = next else { break };
+                block = next;
+            }
+            Some(folder.complete())
+        });
+    }
+}
+
+/// The thieves' side of a piece. Its result is that of all that they take from now on, if anything.
+struct Ticket<'a, S: Source, C: Consumer<S::Item>> {
+    backlog: &'a Backlog<(S, C)>,
+    result: Option<C::Result>,
+}
+
+impl<S: Source, C: Consumer<S::Item>> Step for Ticket<'_, S, C> {
+    fn run(&mut self, here: &Here<'_>, plan: &Plan) {
+        let taken = self.backlog.steal(|(source, consumer), len| {
+            let all = Piece {
+                len,
+                source,
+                consumer,
+            };
+            match all.cut_unless_whole(if len / 2 < plan.min { len } else { len / 2 }) {
+                (all, None) => (None, (all, None)),
+                (kept, Some((taken, reducer))) => (
+                    Some(((kept.source, kept.consumer), kept.len)),
+                    (taken, Some(reducer)),
+                ),
+            }
+        });
+        let Some((piece, reducer)) = taken else {
+            return;
+        };
+        let mut own = Peel::new(piece, true);
+        // What later thieves take lies before our half.
+        plan.run_both(here, &mut own, reducer.is_some().then_some(self));
+        match reducer {
+            Some(reducer) => append(plan, reducer, &mut self.result, own.result),
+            None => self.result = own.result,
+        }
+    }
+}
+
+#[inline(never)]
+fn append<R>(plan: &Plan, reducer: impl Reducer<R>, front: &mut Option<R>, back: Option<R>) {
+    // After a panic, results are partial, and user code should not see them.
+    *front = match plan.is_stopped() {
+        true => None,
+        false => merge(reducer, front.take(), back),
+    };
 }

@@ -1,7 +1,7 @@
 //! What the threads of one loop share.
 
-use crate::pool::{self, Here};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::iter::halt::Halt;
+use crate::pool::{self, Grain, Here};
 
 /// A block is at most this share of what one thread would get, so that a cluster of slow items
 /// falls in several blocks.
@@ -14,6 +14,27 @@ pub(super) fn longest_block(len: usize, threads: usize) -> usize {
     1 << (len >> shift).max(1).ilog2()
 }
 
+/// A part of a loop, behind a pointer, so that the code around it is compiled once for all loops.
+/// Unlike `dyn FnMut`, it has no second entry point that would hold another copy of the body.
+pub(super) trait Step {
+    fn run(&mut self, here: &Here<'_>, plan: &Plan);
+}
+
+impl<F: FnMut(&Here<'_>, &Plan)> Step for F {
+    #[inline]
+    fn run(&mut self, here: &Here<'_>, plan: &Plan) {
+        self(here, plan);
+    }
+}
+
+/// Runs a loop of `len` items on a seat.
+pub(super) fn run_loop(len: usize, min: usize, root: &mut (dyn Step + Send)) {
+    pool::with_seat(move |here, _| {
+        root.run(here, &Plan::new(len, min, here));
+        here.finished(Grain::Loop);
+    });
+}
+
 /// Aligned, as every thread reads it after each block while the owner writes to the stack around it.
 #[repr(align(128))]
 pub(super) struct Plan {
@@ -22,32 +43,45 @@ pub(super) struct Plan {
     /// How many pieces of stealable work a thread should have out.
     pub(super) reserve: usize,
     pub(super) is_alone: bool,
-    /// Relaxed: whoever merges a piece that saw it has synchronised with that piece.
-    stopped: AtomicBool,
+    /// Whoever merges a piece that saw it set has synchronised with that piece, so sees it too.
+    stopped: Halt,
 }
 
 impl Plan {
     #[inline]
-    pub(super) fn new(len: usize, min: usize, here: &Here<'_>) -> Plan {
+    fn new(len: usize, min: usize, here: &Here<'_>) -> Plan {
         Plan {
             min,
             longest_block: longest_block(len, here.pool.size()),
             reserve: here.pool.reserve(),
             is_alone: here.pool.size() == 1,
-            stopped: AtomicBool::new(false),
+            stopped: Halt::default(),
         }
     }
 
     /// Whether some part of the loop has panicked.
     #[inline]
     pub(super) fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
+        self.stopped.is_set()
     }
 
-    /// After a panic, results are partial, and user code should not see them.
-    #[inline]
-    pub(super) fn unless_stopped<R>(&self, merge: impl FnOnce() -> Option<R>) -> Option<R> {
-        if self.is_stopped() { None } else { merge() }
+    /// Runs `own` and then `later`, unless another thread takes that first, or the loop has stopped.
+    #[inline(never)]
+    pub(super) fn run_both(
+        &self,
+        here: &Here<'_>,
+        own: &mut dyn Step,
+        later: Option<&mut (dyn Step + Send)>,
+    ) {
+        match later {
+            _ if self.is_stopped() => {}
+            None => own.run(here, self),
+            Some(later) => {
+                if !self.offer(here, own, later) {
+                    later.run(here, self);
+                }
+            }
+        }
     }
 
     /// [`pool::offer`], with a panic on either side stopping the loop.
@@ -55,25 +89,11 @@ impl Plan {
     pub(super) fn offer(
         &self,
         here: &Here<'_>,
-        own: &mut dyn FnMut(),
-        offered: &mut (dyn FnMut(&Here<'_>) + Send),
+        own: &mut dyn Step,
+        offered: &mut (dyn Step + Send),
     ) -> bool {
-        pool::offer(here, || raise_on_panic(&self.stopped, own), &mut |here| {
-            raise_on_panic(&self.stopped, || offered(here))
-        })
+        let run =
+            |step: &mut dyn Step, here: &Here<'_>| self.stopped.on_panic(|| step.run(here, self));
+        pool::offer(here, || run(own, here), &mut |here| run(offered, here))
     }
-}
-
-/// Runs `work`, and raises `flag` if it panics.
-#[inline]
-pub(super) fn raise_on_panic(flag: &AtomicBool, work: impl FnOnce()) {
-    struct Raise<'a>(&'a AtomicBool);
-    impl Drop for Raise<'_> {
-        fn drop(&mut self) {
-            self.0.store(true, Relaxed);
-        }
-    }
-    let raise = Raise(flag);
-    work();
-    std::mem::forget(raise);
 }

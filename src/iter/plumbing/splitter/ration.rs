@@ -1,12 +1,12 @@
 //! Running a piece on a limited number of threads: it is cut beforehand, and that many tasks take
 //! its blocks in order.
 
-use super::plan::{longest_block, raise_on_panic};
+use super::plan::longest_block;
 use super::{Piece, Source};
+use crate::iter::halt::Halt;
 use crate::iter::plumbing::{Consumer, Reducer};
 use crate::pool;
 use crate::sync::{Mutex, lock};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Blocks are this much shorter than the longest of an adaptive loop, since they cannot shrink.
 const FINER: usize = 8;
@@ -82,11 +82,10 @@ fn deal<B: Send, R: Send>(
     let mut results: Vec<Option<R>> = blocks.iter().map(|_| None).collect();
     let threads = threads.min(blocks.len());
     let deck = Mutex::new(blocks.into_iter().zip(&mut results));
-    // Relaxed: a late look costs only a block.
-    let failed = AtomicBool::new(false);
-    let draw = || (!failed.load(Relaxed)).then(|| lock(&deck).next())?;
+    let failed = Halt::default();
+    let draw = || (!failed.is_set()).then(|| lock(&deck).next())?;
     on_threads(threads, &|| {
-        raise_on_panic(&failed, || {
+        failed.on_panic(|| {
             while let Some((block, result)) = draw() {
                 *result = Some(run(block));
             }
