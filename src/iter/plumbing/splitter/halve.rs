@@ -125,7 +125,7 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
 
     fn note_stolen(&mut self, plan: &Plan) {
         // Not from one item again, as each block may be costly to start.
-        self.before = plan.longest_block / 8;
+        self.before = plan.longest_block / 2;
     }
 
     fn run(self, running: Option<C::Folder>) -> C::Folder {
