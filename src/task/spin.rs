@@ -50,21 +50,48 @@ pub(crate) fn pause(count: u32) {
 /// A thread's latest run of yields that kept it off its core for long.
 #[derive(Clone, Copy)]
 struct DearYields {
-    last: Stamp,
     count: u32,
+    last: Stamp,
+    cheap_since: u32,
 }
 
 impl DearYields {
     const NONE: Self = DearYields {
-        last: Stamp::LONG_AGO,
         count: 0,
+        last: Stamp::LONG_AGO,
+        cheap_since: 0,
     };
     const DEAR: Duration = Duration::from_micros(500);
-    /// One may be a hiccup. This many, each soon after the last, mean a crowded machine.
+    /// This many cheap yields end a run.
+    const QUIET: u32 = 128;
+    /// A shorter run may be a hiccup, rather than a crowded machine.
     const CROWDED: u32 = 3;
-    const SOON: Duration = Duration::from_millis(15);
-    /// Long enough that trying again wastes a few percent of the time at most.
-    const ABSTINENCE: Duration = Duration::from_millis(100);
+
+    /// How long to do without yields. It doubles with each failed try, from 0.1 to 1.6 seconds.
+    fn abstinence(self) -> Duration {
+        match self.count.checked_sub(Self::CROWDED) {
+            Some(tries) => Duration::from_millis(100 << tries.min(4)),
+            None => Duration::ZERO,
+        }
+    }
+
+    fn after_yield(self, start: Stamp) -> Self {
+        if start.elapsed() > Self::DEAR {
+            DearYields {
+                count: self.count.saturating_add(1),
+                last: start,
+                cheap_since: 0,
+            }
+        } else if self.cheap_since < Self::QUIET {
+            let cheap_since = self.cheap_since + 1;
+            DearYields {
+                cheap_since,
+                ..self
+            }
+        } else {
+            Self::NONE
+        }
+    }
 }
 
 per_thread! {
@@ -81,16 +108,11 @@ pub(crate) fn excuse_yields() {
 /// On a crowded machine a yield gives away a whole time slice, milliseconds, where a thread that
 /// sleeps gets the core back as soon as it is woken.
 fn yield_if_cheap() -> bool {
-    let DearYields { last, count } = DEAR_YIELDS.with(Cell::get);
-    let abstinence = DearYields::ABSTINENCE * u32::from(count >= DearYields::CROWDED);
-    let start = Stamp::now();
-    let Some(gap) = start.since(last).checked_sub(abstinence) else {
+    let (history, start) = (DEAR_YIELDS.with(Cell::get), Stamp::now());
+    if start.since(history.last) < history.abstinence() {
         return false;
-    };
-    thread::yield_now();
-    if start.elapsed() > DearYields::DEAR {
-        let count = if gap < DearYields::SOON { count + 1 } else { 1 };
-        DEAR_YIELDS.with(|dear| dear.set(DearYields { last: start, count }));
     }
+    thread::yield_now();
+    DEAR_YIELDS.with(|dear| dear.set(history.after_yield(start)));
     true
 }
