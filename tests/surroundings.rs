@@ -241,3 +241,79 @@ fn small_calls_allocate_only_their_results() {
         0
     );
 }
+
+#[test]
+fn the_size_follows_the_affinity_mask() {
+    isolated(&[], || {
+        // SAFETY: all zeros is the empty set.
+        let mut cpus: libc::cpu_set_t = unsafe { std::mem::zeroed() };
+        // SAFETY: no preconditions.
+        let cpu = unsafe { libc::sched_getcpu() };
+        // SAFETY: the index is checked against the set's size.
+        unsafe { libc::CPU_SET(cpu.try_into().unwrap(), &mut cpus) };
+        // SAFETY: `cpus` is valid for the call.
+        let status = unsafe { libc::sched_setaffinity(0, size_of_val(&cpus), &cpus) };
+        assert_eq!((status, tine::current_num_threads()), (0, 1));
+        do_some_of_everything();
+        // Eight threads on that one core: none may spin on another for good.
+        let meeting = Meeting::of(8);
+        pool(8).install(|| {
+            (0..8).into_par_iter().for_each(|_| meeting.attend());
+            do_some_of_everything();
+        });
+    });
+}
+
+#[test]
+fn an_absurd_size_is_clamped() {
+    isolated(&[("TINE_NUM_THREADS", "4000000000")], || {
+        for asked in [0, usize::MAX] {
+            let mut workers = 0;
+            let builder = tine::ThreadPoolBuilder::new().num_threads(asked);
+            let builder = builder.thread_name(|index| index.to_string());
+            let count = |_| {
+                workers += 1;
+                Ok(())
+            };
+            let size = (builder.spawn_handler(count).build().unwrap()).current_num_threads();
+            assert_eq!([size, workers], [tine::max_num_threads(); 2]);
+        }
+    });
+}
+
+/// A C library's destructors can run after std has dropped its handle to the thread.
+#[test]
+fn a_join_can_wait_after_std_has_let_go_of_the_thread() {
+    use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+
+    static KEY: AtomicU32 = AtomicU32::new(0);
+    static RESULT: AtomicU32 = AtomicU32::new(0);
+
+    fn arm(round: usize) {
+        // SAFETY: the key exists, and its value is only a number.
+        unsafe { libc::pthread_setspecific(KEY.load(SeqCst), std::ptr::without_provenance(round)) };
+    }
+
+    extern "C" fn destructor(round: *mut libc::c_void) {
+        // There are four rounds, and std is done after two.
+        if round.addr() < 4 {
+            return arm(round.addr() + 1);
+        }
+        let meeting = Meeting::of(2);
+        let slow = || {
+            meeting.attend();
+            nap(50_000);
+            7
+        };
+        RESULT.store(tine::join(|| meeting.attend(), slow).1, SeqCst);
+    }
+
+    isolated(&[("TINE_NUM_THREADS", "2")], || {
+        do_some_of_everything();
+        // SAFETY: the pointer is valid for the call.
+        let status = unsafe { libc::pthread_key_create(KEY.as_ptr(), Some(destructor)) };
+        assert_eq!(status, 0);
+        std::thread::spawn(|| arm(1)).join().unwrap();
+        assert_eq!(RESULT.load(SeqCst), 7);
+    });
+}

@@ -1,8 +1,12 @@
 //! A one-shot signal that one thread can sleep on.
 
+use super::tuning::LONE_SEAT_POLL;
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicPtr, fence};
 use crate::sync::parking::{self, Thread};
+use crate::sync::per_thread;
+use crate::unwind::catch;
+use std::cell::Cell;
 use std::ptr;
 
 const OPEN: *mut Thread = ptr::null_mut();
@@ -54,7 +58,10 @@ impl Latch {
     /// Parks until the latch is set or nudged, or the thread is unparked for another reason.
     /// `has_work` is asked last, when a nudge can no longer be missed.
     pub(super) fn sleep_unless(&self, has_work: impl FnOnce() -> bool) {
-        let me = Box::into_raw(Box::new(parking::current()));
+        let Some(me) = wakeable_self() else {
+            return std::thread::sleep(LONE_SEAT_POLL);
+        };
+        let me = Box::into_raw(Box::new(me));
         // Release: pairs with `set` and `nudge`, which use the handle.
         if self.0.compare_exchange(OPEN, me, Release, Relaxed).is_ok() {
             // Pairs with the fence in `Pool::announce`: it sees us, or we see its work.
@@ -69,4 +76,20 @@ impl Latch {
         // SAFETY: the handle never entered the word, or we took it back out.
         drop(unsafe { Box::from_raw(me) });
     }
+}
+
+/// The handle that wakes this thread. Without one, the thread must poll.
+///
+/// Std panics when asked for it late in a thread's exit, where a C library's destructors still run.
+/// A waiter must not unwind, since other threads are using its stack.
+pub(super) fn wakeable_self() -> Option<Thread> {
+    per_thread! {
+        static IS_GONE: Cell<bool> = Cell::new(false);
+    }
+    if IS_GONE.with(Cell::get) {
+        return None;
+    }
+    let handle = catch(parking::current).ok();
+    IS_GONE.with(|is_gone| is_gone.set(handle.is_none()));
+    handle
 }

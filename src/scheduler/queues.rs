@@ -4,11 +4,12 @@ use super::group::{Order, Share};
 use super::here::Here;
 use super::job::Job;
 use super::lane::Root;
+use super::latch::wakeable_self;
 use super::state::Pool;
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::{AtomicUsize, fence};
 use crate::sync::deque::{Injector, Steal};
-use crate::sync::parking::{self, Thread};
+use crate::sync::parking::Thread;
 use crate::sync::{Mutex, lock};
 
 /// Repeats a steal until it has an answer.
@@ -98,7 +99,9 @@ impl Queues {
 
     /// Has new calls unpark this thread for the length of `sleep`.
     pub(super) fn while_on_call(&self, sleep: impl FnOnce()) {
-        let me = parking::current();
+        let Some(me) = wakeable_self() else {
+            return sleep();
+        };
         let edit = |edit: &dyn Fn(&mut Vec<Thread>)| {
             let mut servers = lock(&self.servers);
             edit(&mut servers);
