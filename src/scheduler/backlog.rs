@@ -122,6 +122,10 @@ impl<T> Backlog<T> {
         &self,
         divide: impl FnOnce(T, usize) -> (Option<(T, usize)>, R),
     ) -> Option<R> {
+        // An owner that yields inside `divide` finds its own ticket, and would wait for itself.
+        if self.header.owner == PlainFlag::of_this_thread() && self.header.locked.load(Relaxed) {
+            return None;
+        }
         let taken = self.take(divide)?;
         // SAFETY: see `impl Sync`.
         unsafe { self.header.owner.clear() };

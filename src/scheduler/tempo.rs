@@ -34,7 +34,7 @@ pub(super) fn end_plain() {
 }
 
 /// A thread's flag, for thieves to clear.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct PlainFlag(*const AtomicBool);
 
 impl PlainFlag {

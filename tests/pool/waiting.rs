@@ -159,3 +159,29 @@ fn recursion_can_be_ten_thousand_joins_deep() {
         assert_eq!(pool.install(|| descend(10_000, leans_left)), 10_000);
     }
 }
+
+#[test]
+fn a_value_that_is_cloned_to_cut_a_loop_may_yield() {
+    struct Yielder;
+
+    impl Clone for Yielder {
+        fn clone(&self) -> Yielder {
+            tine::yield_local();
+            Yielder
+        }
+    }
+
+    watched(|| {
+        let (pool, done) = (pool(2), Meeting::of(2));
+        let started = Meeting::of(2);
+        // The other thread is kept busy, so the yield finds the rest of its own loop.
+        let occupy = || (started.attend(), done.attend());
+        let count = || {
+            started.attend();
+            let items = tine::iter::repeat_n(Yielder, 1000).map(|_| 1).sum::<u32>();
+            done.attend();
+            items
+        };
+        assert_eq!(pool.join(count, occupy).0, 1000);
+    });
+}
