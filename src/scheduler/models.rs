@@ -2,12 +2,13 @@
 //!
 //! A lost wake-up shows as a deadlock, and a missing ordering as a race on a `Data` cell.
 
+use super::lane::Root;
 use super::latch::Latch;
 use super::{Backlog, Group, Here, Job, Order, Pool};
 use loom::cell::UnsafeCell;
 use loom::sync::Notify;
-use loom::sync::atomic::AtomicBool;
 use loom::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use loom::sync::atomic::{AtomicBool, AtomicUsize};
 use loom::thread::{self, JoinHandle};
 use std::sync::Arc;
 
@@ -62,8 +63,16 @@ impl Gate {
     }
 }
 
-/// Runs `body` with a pool of `size` seats, of which these have workers, and then ends the pool.
+/// Runs `body` with a pool of `size` seats, of which these have workers.
 fn with_pool(size: usize, workers: &[usize], body: impl FnOnce(&Arc<Pool>)) {
+    with_pool_to_its_end(size, workers, |pool| {
+        body(pool);
+        // The pool's end has a model of its own, and would multiply the schedules of the others.
+        loom::skip_branch();
+    });
+}
+
+fn with_pool_to_its_end(size: usize, workers: &[usize], body: impl FnOnce(&Arc<Pool>)) {
     let pool = Pool::new(size, true, None);
     // Lanes are published by std's `OnceLock`, which loom cannot see, so they are made beforehand.
     for seat in pool.seats() {
@@ -154,25 +163,28 @@ fn a_push_reaches_a_waiter_that_is_falling_asleep() {
 fn a_reused_lane_never_gives_a_waiter_unrelated_work() {
     model(1, || {
         with_pool(2, &[1], |pool| {
-            let (stolen, trespassed) = (Gate::default(), Arc::new(AtomicBool::new(false)));
-            let (trespass, done) = (trespassed.clone(), Arc::new(Gate::default()));
-            let finished = done.clone();
+            let (stolen, returned) = (Gate::default(), Arc::new(Gate::default()));
+            let (ran, seat) = (Arc::new(Gate::default()), Arc::new(AtomicUsize::new(0)));
+            let theirs = (returned.clone(), ran.clone(), seat.clone());
             let mut unrelated = Some(Job::new(move || {
-                let check = |here: &Here<'_>| {
-                    if here.index() == 0 {
-                        trespass.store(true, Relaxed);
-                    }
-                };
-                Here::with(|here| join(here.unwrap(), || {}, check));
-                finished.open();
+                let (returned, ran, seat) = theirs;
+                let note = |here: &Here<'_>| seat.store(here.index(), Relaxed);
+                Here::with(|here| join(here.unwrap(), || returned.pass(), note));
+                ran.open();
             }));
+            // The waiter gets to see a fork that it may take, in the lane that is used next.
+            let tempt = || {
+                stolen.open();
+                thread::yield_now();
+            };
             let mut thief = |here: &Here<'_>| {
                 here.pool.spawn(Order::Lifo, unrelated.take().unwrap());
-                stolen.open();
+                join(here, tempt, |_| {});
             };
             pool.call(&mut |here| join(here, || stolen.pass(), &mut thief));
-            done.pass();
-            assert!(!trespassed.load(Relaxed));
+            returned.open();
+            ran.pass();
+            assert_eq!(seat.load(Relaxed), 1);
         });
     });
 }
@@ -213,28 +225,53 @@ fn two_callers_share_one_seat() {
     });
 }
 
+/// Runs `body` in a new group. What it spawns, with the function that it gets, has run on return.
+fn scope(pool: &Pool, job: &(dyn Fn() + Sync), body: impl Fn(&dyn Fn())) {
+    // SAFETY: it is run at once.
+    let group = unsafe { Group::new(pool, Order::Lifo) };
+    // SAFETY: the group waits for its jobs.
+    let spawn = || group.spawn(unsafe { Job::borrowing(job) });
+    group.run(&mut || body(&spawn));
+}
+
 #[test]
-fn a_group_waits_for_every_spawn() {
+fn a_group_waits_for_a_spawn_whether_stolen_or_not() {
+    model(2, || {
+        with_pool(2, &[1], |pool| {
+            let data = Data::default();
+            pool.call(&mut |_| scope(pool, &|| _ = data.bump(), |spawn| spawn()));
+            assert_eq!(data.bump(), 2);
+        });
+    });
+}
+
+#[test]
+fn a_spawn_from_another_lane_reaches_a_worker() {
     model(1, || {
         with_pool(2, &[1], |pool| {
-            let data: [Data; 2] = Default::default();
-            pool.call(&mut |here| {
-                // SAFETY: it is run at once.
-                let group = unsafe { Group::new(here.pool, Order::Lifo) };
-                let inner = || _ = data[1].bump();
-                let outer = || {
-                    data[0].bump();
-                    // From another lane, so that it goes through the inbox.
-                    let post = |_: &Here<'_>| {
-                        // SAFETY: the group waits for its jobs.
-                        group.spawn(unsafe { Job::borrowing(inner) });
-                    };
-                    Here::with(|here| here.unwrap().in_new_lane(super::lane::Root::None, post));
-                };
-                // SAFETY: the group waits for its jobs.
-                group.run(&mut || group.spawn(unsafe { Job::borrowing(outer) }));
-                assert_eq!(data.each_ref().map(Data::bump), [2, 2]);
-            });
+            let (data, started) = (Data::default(), Gate::default());
+            let job = || {
+                started.open();
+                data.bump();
+            };
+            let body = |spawn: &dyn Fn()| {
+                Here::with(|here| here.unwrap().in_new_lane(Root::None, |_| spawn()));
+                started.pass();
+            };
+            pool.call(&mut |_| scope(pool, &job, body));
+            assert_eq!(data.bump(), 2);
+        });
+    });
+}
+
+#[test]
+fn a_call_back_reaches_a_thread_that_waits_for_another_pool() {
+    model(2, || {
+        with_pool(1, &[0], |far| {
+            let (near, data) = (Pool::new(1, true, None), Data::default());
+            near.seats()[0].base.above();
+            near.call(&mut |_| far.call(&mut |_| near.call(&mut |_| _ = data.bump())));
+            assert_eq!(data.bump(), 2);
         });
     });
 }
@@ -243,7 +280,7 @@ fn a_group_waits_for_every_spawn() {
 fn a_closed_pool_finishes_its_spawns_and_ends() {
     model(1, || {
         let data = Arc::new(Data::default());
-        with_pool(2, &[0, 1], |pool| {
+        with_pool_to_its_end(2, &[0, 1], |pool| {
             let data = data.clone();
             pool.spawn(Order::Lifo, Job::new(move || _ = data.bump()));
         });

@@ -7,7 +7,7 @@ use super::lane::{Lane, Root};
 use super::queues::{Errand, pop};
 use super::search::{Lead, Search};
 use super::tuning::{LARGEST_BATCH, SHORT_BATCH};
-use crate::sync::Stamp;
+use crate::sync::{Stamp, hint};
 
 /// Work that has been taken, and must be run at once by the `Here` that took it.
 pub(super) enum Loot {
@@ -19,7 +19,11 @@ pub(super) enum Loot {
 
 impl Here<'_> {
     pub(super) fn steal(&self, victim: &Lane, search: &Search<'_>) -> Option<Loot> {
-        let loot = self.rob(victim, search)?;
+        let Some(loot) = self.rob(victim, search) else {
+            // The search may have read a stale length, and will try again.
+            hint::spin_loop();
+            return None;
+        };
         self.seat.steals.bump();
         Some(loot)
     }
