@@ -5,6 +5,7 @@ mod drains;
 mod drops;
 mod liars;
 mod memory;
+mod rogues;
 mod sources;
 mod support;
 mod text;

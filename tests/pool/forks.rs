@@ -84,3 +84,18 @@ fn a_task_without_output_can_change_borrowed_data() {
         assert!(slots.into_iter().eq(0..1234));
     }
 }
+
+#[test]
+fn a_forgotten_subtask_ends_before_its_scope() {
+    for pool in pools() {
+        let mut slots = [0; 8];
+        pool.install(|| {
+            tine::fork_scope(|scope| {
+                for slot in &mut slots {
+                    std::mem::forget(scope.fork(|| (nap(200), *slot = 1).1));
+                }
+            })
+        });
+        assert_eq!(slots, [1; 8]);
+    }
+}
