@@ -24,9 +24,9 @@ impl<'a, T> Owned<'a, T> {
         array: [T; N],
         buffer: &'a mut MaybeUninit<[T; N]>,
     ) -> Self {
-        buffer.write(array);
-        let slots: &mut [MaybeUninit<T>] = buffer.as_mut();
-        Owned(slots.iter_mut())
+        let slots = ptr::from_mut(buffer.write(array)).cast::<[MaybeUninit<T>; N]>();
+        // SAFETY: the layouts match, and the buffer may hold any bytes afterwards.
+        Owned(unsafe { &mut *slots }.iter_mut())
     }
 
     #[inline]

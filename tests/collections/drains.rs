@@ -39,7 +39,8 @@ proptest! {
         let within = |len: usize| (a % (len + 1)).min(b % (len + 1))..(a % (len + 1)).max(b % (len + 1));
         let text: String = numbers.iter().filter_map(|&n| char::from_u32(n.into())).collect();
         let bytes = within(text.len());
-        let bytes = text.floor_char_boundary(bytes.start)..text.floor_char_boundary(bytes.end);
+        let floor = |at| (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap();
+        let bytes = floor(bytes.start)..floor(bytes.end);
         on_each_pool(|| {
             drains_like_std!(text.clone(), bytes.clone());
             drains_like_std!(wrapped(numbers.clone()), ..);

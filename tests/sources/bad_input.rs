@@ -13,10 +13,9 @@ fn panic_of(work: impl FnOnce()) -> Option<(String, String, u32)> {
     HOOK.call_once(|| {
         let usual = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            let (message, place) = (
-                info.payload_as_str().unwrap_or_default(),
-                info.location().unwrap(),
-            );
+            let (payload, place) = (info.payload(), info.location().unwrap());
+            let formatted = payload.downcast_ref::<String>().map(String::as_str);
+            let message = formatted.or(payload.downcast_ref().copied()).unwrap_or("");
             LAST_PANIC.set(Some((message.into(), place.file().into(), place.line())));
             usual(info);
         }));

@@ -51,7 +51,7 @@ impl<F> Periodic<F> {
                     .as_nanos()
                     .div_ceil(period);
                 let offset = (ticks * period).min(Duration::MAX.as_nanos());
-                self.due.saturating_add(Duration::from_nanos_u128(offset))
+                self.due.saturating_add(from_nanos(offset))
             }
         }
     }
@@ -66,4 +66,12 @@ impl<F: FnMut() + Send + 'static> Body for Periodic<F> {
         let due = self.next_due(start, self.clock.now());
         Step::Again(Periodic { due, ..self }, due)
     }
+}
+
+/// Saturates, where `Duration::from_nanos` takes only 64 bits.
+fn from_nanos(nanos: u128) -> Duration {
+    const SECOND: u128 = 1_000_000_000;
+    u64::try_from(nanos / SECOND).map_or(Duration::MAX, |seconds| {
+        Duration::new(seconds, (nanos % SECOND) as u32)
+    })
 }

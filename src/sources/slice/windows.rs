@@ -82,12 +82,12 @@ indexed_source! {
 
 impl<'data, T: Sync, const N: usize> Producer for Sliding<ArrayWindows<'data, T, N>> {
     type Item = &'data [T; N];
-    type IntoIter = slice::ArrayWindows<'data, T, N>;
+    type IntoIter = Arrays<'data, T, N>;
     const CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        self.0.0.items.array_windows()
+        Arrays(self.0.0.items.windows(N))
     }
 
     #[inline]
@@ -96,3 +96,34 @@ impl<'data, T: Sync, const N: usize> Producer for Sliding<ArrayWindows<'data, T,
         (Sliding(ArrayWindows(left)), Sliding(ArrayWindows(right)))
     }
 }
+
+/// Windows of `N` items, as arrays. Std's own is newer than the oldest Rust that tine supports.
+struct Arrays<'data, T, const N: usize>(slice::Windows<'data, T>);
+
+impl<'data, T, const N: usize> Iterator for Arrays<'data, T, N> {
+    type Item = &'data [T; N];
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()?.first_chunk()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        self.0.nth(skipped)?.first_chunk()
+    }
+}
+
+impl<T, const N: usize> DoubleEndedIterator for Arrays<'_, T, N> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.0.next_back()?.first_chunk()
+    }
+}
+
+impl<T, const N: usize> ExactSizeIterator for Arrays<'_, T, N> {}

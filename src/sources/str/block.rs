@@ -69,8 +69,9 @@ impl<'t> Block<'t> {
     /// The characters that start in the block, and the position of the first.
     #[inline]
     pub(super) fn chars(self) -> (usize, &'t str) {
-        let start = self.text.ceil_char_boundary(self.start);
-        let end = self.text.ceil_char_boundary(self.end);
+        let len = self.text.len();
+        let boundary = |from| (from..len).find(|&at| self.text.is_char_boundary(at));
+        let [start, end] = [self.start, self.end].map(|at| boundary(at).unwrap_or(len));
         (start, &self.text[start..end])
     }
 

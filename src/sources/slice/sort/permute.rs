@@ -4,6 +4,7 @@ use super::fork::{Divided, for_ranges};
 use std::array;
 use std::mem::MaybeUninit;
 use std::ops::Deref;
+use std::ptr;
 
 /// A reference that only [`by_reference`] can make, so a slice of them can only be reordered.
 #[repr(transparent)]
@@ -33,7 +34,7 @@ pub(super) fn by_reference<'a, T: Send>(
         slot.write(Lent(unsafe { &mut *items.add(i) }));
     }
     // SAFETY: all were just written.
-    sort(unsafe { room.assume_init_mut() });
+    sort(unsafe { &mut *(ptr::from_mut(room) as *mut [Lent<'a, T>]) });
     let moves = Moves {
         items,
         sources: room.as_mut_ptr().cast(),

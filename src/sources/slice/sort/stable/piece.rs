@@ -49,7 +49,8 @@ impl<'a, T: Send> Piece<'a, T> {
 
     fn sides(&mut self) -> (&mut [T], &mut [MaybeUninit<T>]) {
         // SAFETY: `full` holds the items.
-        (unsafe { self.full.assume_init_mut() }, self.spare)
+        let items = unsafe { &mut *(ptr::from_mut(self.full) as *mut [T]) };
+        (items, self.spare)
     }
 
     /// # Safety
