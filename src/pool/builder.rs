@@ -258,7 +258,7 @@ impl<S> ThreadPoolBuilder<S> {
     /// Makes the building thread the pool's thread 0 for the rest of its life, in place of a worker.
     ///
     /// It runs the pool's work only during its own parallel calls and yields, and gets no start or
-    /// exit handler. The pool's memory is never freed.
+    /// exit handler. The pool's memory is freed when the thread ends, if the pool was dropped by then.
     ///
     /// ```
     /// let _pool = tine::ThreadPoolBuilder::new().use_current_thread().build().unwrap();

@@ -28,7 +28,7 @@ impl<'a> Here<'a> {
     /// Lends `inspect` the innermost `Here` of this thread, if it holds a seat.
     #[inline]
     pub(crate) fn with<R>(inspect: impl FnOnce(Option<&Here<'_>>) -> R) -> R {
-        // SAFETY: `enter` resets the pointer before its target goes away; `settle` leaks its target.
+        // SAFETY: `enter`, or the caller of `settle`, resets the pointer before its target goes away.
         inspect(unsafe { CURRENT.with(Cell::get).as_ref() })
     }
 
@@ -117,9 +117,11 @@ impl<'a> Here<'a> {
     }
 }
 
-impl Here<'static> {
-    /// Makes this the thread's position for the rest of its life.
-    pub(super) fn settle(self) {
-        CURRENT.with(|current| current.set(Box::leak(Box::new(self))));
-    }
+/// Makes `here` the thread's position, or none if it is null.
+///
+/// # Safety
+/// It stays alive until it is replaced, and no `Here::enter` that is under way ever returns.
+pub(super) unsafe fn settle(here: *const Here<'static>) {
+    tempo::end_plain();
+    CURRENT.with(|current| current.set(here));
 }

@@ -197,6 +197,7 @@ impl Pool {
 
     /// Lets the workers, of which there are this many, end once all work is done.
     pub(crate) fn close(&self, workers: usize) {
+        self.is_ownerless.store(true, Relaxed);
         let mut roster = lock(&self.idle.roster);
         roster.closing = Some(workers);
         self.end_if_done(roster);

@@ -15,6 +15,7 @@
 //! Threads with nothing to do park; `idle` has the protocol that wakes them. While forks are both
 //! plentiful and short, `tempo` lets joins and small loops skip the scheduler altogether.
 
+mod adopt;
 mod backlog;
 mod call;
 mod fork;

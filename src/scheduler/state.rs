@@ -20,6 +20,8 @@ pub(crate) struct Pool {
     pub(super) lends_seats: bool,
     /// Set if no worker could start, so that callers must serve the queues.
     unstaffed: AtomicBool,
+    /// Set by `close`. Relaxed: it publishes nothing.
+    pub(super) is_ownerless: AtomicBool,
     pub(super) queues: Queues,
     pub(super) idle: Idle,
     panic_handler: Option<PanicHandler>,
@@ -37,6 +39,7 @@ impl Pool {
             size: AtomicUsize::new(size),
             lends_seats,
             unstaffed: AtomicBool::new(false),
+            is_ownerless: AtomicBool::new(false),
             queues: Queues::new(),
             idle: Idle::new(size),
             panic_handler,

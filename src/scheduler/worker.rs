@@ -7,7 +7,6 @@ use super::state::Pool;
 use super::steal::Loot;
 use super::tuning::{LONG_PATIENCE, PATIENCE};
 use crate::sync::{Stamp, parking};
-use std::sync::Arc;
 
 impl Pool {
     /// Runs a start or exit hook as worker `index`. A pool that has hooks does not lend its seats.
@@ -16,16 +15,6 @@ impl Pool {
         seat.worker.get_or_init(parking::current);
         let ran = self.on_own_seat(seat, |_| self.run_detached(hook));
         debug_assert!(ran.is_some());
-    }
-
-    /// Gives the current thread seat 0 for the rest of its life, in place of a worker.
-    pub(crate) fn adopt_current_thread(self: &Arc<Self>) {
-        let pool: &'static Pool = Box::leak(Box::new(self.clone()));
-        let seat = &pool.seats()[0];
-        assert!(seat.try_take(), "the pool is new");
-        seat.worker.get_or_init(parking::current);
-        // SAFETY: the seat is never left.
-        unsafe { Here::at_base(pool, seat) }.settle();
     }
 
     /// Makes the current thread worker `index`, until the pool ends.

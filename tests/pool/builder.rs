@@ -142,3 +142,16 @@ fn the_current_thread_can_be_thread_zero_of_one_pool() {
         );
     });
 }
+
+#[test]
+fn a_dropped_pool_is_freed_when_its_thread_zero_ends() {
+    let census = Census::default();
+    let held = census.make(0);
+    let adopted = std::thread::spawn(move || {
+        let builder = ThreadPoolBuilder::new().num_threads(2).use_current_thread();
+        let builder = builder.panic_handler(move |_| drop(held.clone()));
+        assert_eq!(builder.build().unwrap().install(|| fib(10)), 55);
+    });
+    adopted.join().unwrap();
+    eventually(|| census.alive() == 0);
+}
