@@ -41,7 +41,7 @@ impl Latch {
         let previous = word.swap(SET, AcqRel);
         if previous != OPEN && previous != SET {
             // SAFETY: the swap took the handle out of the word.
-            unsafe { Box::from_raw(previous) }.unpark();
+            unsafe { unbox(previous) }.unpark();
         }
     }
 
@@ -51,7 +51,7 @@ impl Latch {
         // Acquire: pairs with the exchange that stored the sleeper.
         if let Ok(sleeper) = self.0.fetch_update(Acquire, Relaxed, take) {
             // SAFETY: the update took the handle out of the word.
-            unsafe { Box::from_raw(sleeper) }.unpark();
+            unsafe { unbox(sleeper) }.unpark();
         }
     }
 
@@ -74,8 +74,20 @@ impl Latch {
             }
         }
         // SAFETY: the handle never entered the word, or we took it back out.
-        drop(unsafe { Box::from_raw(me) });
+        drop(unsafe { unbox(me) });
     }
+}
+
+/// # Safety
+/// `handle` came from `Box::into_raw`, and the caller owns it.
+unsafe fn unbox(handle: *mut Thread) -> Thread {
+    if cfg!(tine_loom) {
+        // A model must repeat, so whether an exchange succeeds cannot hang on a reused address.
+        // SAFETY: the caller's promise. The box is leaked.
+        return unsafe { handle.read() };
+    }
+    // SAFETY: the caller's promise.
+    *unsafe { Box::from_raw(handle) }
 }
 
 /// The handle that wakes this thread. Without one, the thread must poll.
