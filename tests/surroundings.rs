@@ -295,10 +295,11 @@ fn a_join_can_wait_after_std_has_let_go_of_the_thread() {
     }
 
     extern "C" fn destructor(round: *mut libc::c_void) {
-        // There are four rounds, and std is done after two.
-        if round.addr() < 4 {
+        // Destructors run in rounds, and std is done after two.
+        if round.addr() < 3 {
             return arm(round.addr() + 1);
         }
+        assert!(std::panic::catch_unwind(std::thread::current).is_err());
         let meeting = Meeting::of(2);
         let slow = || {
             meeting.attend();

@@ -219,15 +219,16 @@ fn a_thread_that_panics_before_its_worker_runs_loses_no_task() {
 
 #[test]
 fn a_factory_that_submits_gets_an_error_and_not_a_deadlock() {
-    static POOL: OnceLock<ThreadPoolExecutor> = OnceLock::new();
     let refused = Arc::new(OnceLock::new());
-    let note = refused.clone();
-    let builder = sized(1, 1, Queue::Unbounded).thread_factory(move |worker| {
-        note.get_or_init(|| POOL.get().unwrap().execute(|| ()).is_err());
-        thread::Builder::new().spawn(|| worker.run())
+    let pool = Arc::<ThreadPoolExecutor>::new_cyclic(|pool| {
+        let (pool, note) = (pool.clone(), refused.clone());
+        let builder = sized(1, 1, Queue::Unbounded).thread_factory(move |worker| {
+            note.get_or_init(|| pool.upgrade().unwrap().execute(|| ()).is_err());
+            thread::Builder::new().spawn(|| worker.run())
+        });
+        builder.build().unwrap()
     });
-    let pool = POOL.get_or_init(|| builder.build().unwrap());
     result(pool.submit(|| ()).unwrap()).unwrap();
     assert_eq!(refused.get(), Some(&true));
-    finish(pool);
+    finish(&pool);
 }

@@ -43,7 +43,8 @@ proptest! {
             assert_indexed(|| items.par_chunks_exact(size), items.chunks_exact(size));
             assert_indexed(|| items.par_rchunks_exact(size), items.rchunks_exact(size));
             assert_indexed(|| items.par_windows(size), items.windows(size));
-            assert_indexed(|| items.par_array_windows::<3>(), items.array_windows());
+            let arrays = items.windows(3).map(|window| window.first_chunk().unwrap());
+            assert_indexed(|| items.par_array_windows::<3>(), arrays);
         });
     }
 
