@@ -2,9 +2,12 @@
 
 use super::ParallelIterator;
 use super::fallible::Try;
-use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer};
+use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, consume_until_full};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
 use std::marker::PhantomData;
+
+/// How many cheap items run between two looks at whether another part has won.
+const STRIDE: usize = 16;
 
 /// A fold whose total can turn into a hit.
 trait Quest<T>: Sync + Sized {
@@ -86,19 +89,45 @@ impl<Q: Quest<T>, T> Reducer<Q::Total> for Merge<'_, Q, T> {
     }
 }
 
+impl<Q: Quest<T>, T, const WANT: Want> Searching<'_, Q, T, WANT> {
+    /// Takes up to `COUNT` items, without a look at the other parts.
+    #[inline(always)]
+    fn take<const COUNT: usize>(mut self, items: &mut impl Iterator<Item = T>) -> Self {
+        let had_hit = Q::is_hit(&self.total);
+        for _ in 0..COUNT {
+            if WANT != LAST && Q::is_hit(&self.total) {
+                break;
+            }
+            let Some(item) = items.next() else { break };
+            self.total = self.quest.step(self.total, item);
+        }
+        if !had_hit && Q::is_hit(&self.total) {
+            self.mark.report_hit();
+        }
+        self
+    }
+}
+
 impl<Q: Quest<T>, T, const WANT: Want> Folder<T> for Searching<'_, Q, T, WANT> {
     type Result = Q::Total;
 
     #[inline]
-    fn consume(mut self, item: T) -> Self {
-        let had_hit = Q::is_hit(&self.total);
-        if WANT == LAST || !had_hit {
-            self.total = self.quest.step(self.total, item);
-            if !had_hit && Q::is_hit(&self.total) {
-                self.mark.report_hit();
+    fn consume(self, item: T) -> Self {
+        self.take::<1>(&mut std::iter::once(item))
+    }
+
+    #[inline]
+    fn consume_iter<I: IntoIterator<Item = T>>(self, items: I) -> Self {
+        let (mut search, mut items) = (self, items.into_iter().fuse());
+        // The splitter makes long blocks of cheap items only, so those look at the others less often.
+        let strides = items.size_hint().0 / STRIDE;
+        for _ in 0..if strides < 4 { 0 } else { strides } {
+            search = search.take::<STRIDE>(&mut items);
+            if search.full() {
+                return search;
             }
         }
-        self
+        consume_until_full(search, items)
     }
 
     #[inline]

@@ -64,18 +64,24 @@ where
     RB: Send,
 {
     if is_plain() {
-        match catch(
-            #[inline(always)]
-            move || a(FnContext::new(false)),
-        ) {
-            Ok(first) => (first, b(FnContext::new(false))),
-            Err(payload) => finish_and_resume(payload, &mut Arm::Ready(b)),
-        }
+        let b = RunAnyway(Some(b));
+        let first = a(FnContext::new(false));
+        (first, b.run())
     } else {
-        let (mut a, mut b) = (Arm::Ready(a), Arm::Ready(b));
-        recorded(&mut a, &mut b);
-        (a.into_result(), b.into_result())
+        join_recorded(a, b)
     }
+}
+
+/// Apart, so that the caller's frame is as small as that of a sequential recursion.
+#[cold]
+#[inline(never)]
+fn join_recorded<RA: Send, RB: Send>(
+    a: impl FnOnce(FnContext) -> RA + Send,
+    b: impl FnOnce(FnContext) -> RB + Send,
+) -> (RA, RB) {
+    let (mut a, mut b) = (Arm::Ready(a), Arm::Ready(b));
+    recorded(&mut a, &mut b);
+    (a.into_result(), b.into_result())
 }
 
 /// What [`join_context`] tells each of its closures.
@@ -149,10 +155,31 @@ fn recorded(a: &mut dyn Run, b: &mut dyn Run) {
     });
 }
 
-#[cold]
-fn finish_and_resume(payload: Payload, second: &mut dyn Run) -> ! {
-    discard(catch(|| second.run(false)));
-    resume_unwind(payload)
+/// The second arm of a plain join, which runs even if the first unwinds. Catching that panic instead
+/// would keep the compiler from inlining a recursion.
+struct RunAnyway<F: FnOnce(FnContext) -> R, R>(Option<F>);
+
+impl<F: FnOnce(FnContext) -> R, R> RunAnyway<F, R> {
+    #[inline(always)]
+    fn run(mut self) -> R {
+        let work = self.0.take().expect("it runs once");
+        std::mem::forget(self);
+        work(FnContext::new(false))
+    }
+}
+
+impl<F: FnOnce(FnContext) -> R, R> Drop for RunAnyway<F, R> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn run_quietly<R>(work: impl FnOnce(FnContext) -> R) {
+            discard(catch(|| drop(work(FnContext::new(false)))));
+        }
+        if let Some(work) = self.0.take() {
+            run_quietly(work);
+        }
+    }
 }
 
 /// Runs `own` while another thread may take `offered`, and says whether one did. If not, `offered`

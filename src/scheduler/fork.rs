@@ -14,6 +14,7 @@ type Outcome = Result<(), Payload>;
 struct Frame<'a> {
     node: Node,
     owner: PlainFlag,
+    amid_quick_work: bool,
     /// The thief's, from its steal until it sets the latch.
     work: UnsafeCell<&'a mut (dyn FnMut(&Here<'_>) + Send)>,
     outcome: UnsafeCell<Outcome>,
@@ -34,7 +35,12 @@ impl ForkRef {
         unsafe { frame.owner.clear() };
         // SAFETY: we hold the only `ForkRef`.
         let work = unsafe { &mut *frame.work.get() };
-        let outcome = here.in_new_lane(Root::Node(&frame.node), |here| catch(|| work(here)));
+        let outcome = here.in_new_lane(Root::Node(&frame.node), |here| {
+            if frame.amid_quick_work {
+                here.assume_quick();
+            }
+            catch(|| work(here))
+        });
         // SAFETY: as for `work`.
         unsafe { *frame.outcome.get() = outcome };
         // SAFETY: alive until set.
@@ -52,10 +58,12 @@ impl Here<'_> {
         own: impl FnOnce(),
         offered: &mut (dyn FnMut(&Here<'_>) + Send),
     ) -> (Outcome, Option<Outcome>) {
+        self.forking();
         let frame = Frame {
             // SAFETY: the lane's root outlives this call, which outlives the work.
             node: unsafe { Node::under(self.root.node()) },
             owner: PlainFlag::of_this_thread(),
+            amid_quick_work: self.is_quick(),
             work: UnsafeCell::new(offered),
             outcome: UnsafeCell::new(Ok(())),
         };

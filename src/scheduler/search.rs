@@ -7,7 +7,7 @@
 use super::lane::Lane;
 use super::node::Node;
 use super::state::Pool;
-use super::tuning::RIPE;
+use super::tuning::{EAGER, LARGEST_BATCH, RIPE, SHORT_BATCH, WORTH_STEALING};
 use crate::sync::Stamp;
 use std::ptr;
 use std::time::Duration;
@@ -30,6 +30,8 @@ pub(super) struct Search<'a> {
     pub(super) awaited: Option<&'a Node>,
     /// How many spawns to steal at once.
     pub(super) appetite: usize,
+    /// How long to watch work before stealing it.
+    ripe: Duration,
     random: u32,
     /// The sum of all epochs at the last look that found nothing.
     pulse: usize,
@@ -41,6 +43,7 @@ impl<'a> Search<'a> {
             pool,
             awaited,
             appetite: 1,
+            ripe: EAGER,
             random: (seat as u32 + 1).wrapping_mul(0x9E37_79B9),
             pulse: 0,
         }
@@ -64,7 +67,7 @@ impl<'a> Search<'a> {
                 Some(Lead::Elsewhere) => return Some(Lead::Elsewhere),
                 None => None,
             };
-            if spin(RIPE, &interrupted) {
+            if spin(self.ripe, &interrupted) {
                 return Some(Lead::Elsewhere);
             }
             for Sighting { lane, epoch } in [restless.take(), seen].into_iter().flatten() {
@@ -73,6 +76,9 @@ impl<'a> Search<'a> {
                     _ if self.offers_work(lane) => return Some(Lead::Lane(lane)),
                     _ => {}
                 }
+            }
+            if restless.is_some() || self.pulse != pulse {
+                self.ripe = (self.ripe * 2).min(RIPE);
             }
             // One idle worker is enough to keep watch. A waiter cares only for its own lanes.
             let alive = match self.awaited {
@@ -85,6 +91,17 @@ impl<'a> Search<'a> {
                 self.appetite = 1;
                 return None;
             }
+        }
+    }
+
+    /// Adjusts the next steals to how long the last one's work took.
+    pub(super) fn learn(&mut self, took: Duration, was_batch: bool) {
+        self.ripe = if took < WORTH_STEALING { RIPE } else { EAGER };
+        if was_batch {
+            self.appetite = match took < SHORT_BATCH {
+                true => (self.appetite * 2).min(LARGEST_BATCH),
+                false => self.appetite.div_ceil(2),
+            };
         }
     }
 

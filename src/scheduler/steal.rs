@@ -6,7 +6,6 @@ use super::here::Here;
 use super::lane::{Lane, Root};
 use super::queues::{Errand, pop};
 use super::search::{Lead, Search};
-use super::tuning::{LARGEST_BATCH, SHORT_BATCH};
 use crate::sync::{Stamp, hint};
 
 /// Work that has been taken, and must be run at once by the `Here` that took it.
@@ -55,18 +54,13 @@ impl Here<'_> {
     }
 
     pub(super) fn run(&self, loot: Loot, search: &mut Search<'_>) {
+        let (start, is_batch) = (Stamp::now(), matches!(loot, Loot::Batch(_)));
         match loot {
             Loot::Fork(fork) => fork.run(self),
+            Loot::Batch(share) => share.work(self, None),
             Loot::Errand(errand) => errand.run(self),
-            Loot::Batch(share) => {
-                let start = Stamp::now();
-                share.work(self, None);
-                search.appetite = match start.elapsed() < SHORT_BATCH {
-                    true => (search.appetite * 2).min(LARGEST_BATCH),
-                    false => search.appetite.div_ceil(2),
-                };
-            }
         }
+        search.learn(start.elapsed(), is_batch);
     }
 
     pub(super) fn next_mail(&self) -> Option<Errand> {

@@ -2,7 +2,8 @@
 //!
 //! Two things must hold. Recorded joins have been *ending* in quick succession, which shows that
 //! the leaves are short; a quick descent shows nothing. And enough older work waits to be stolen:
-//! at first `Pool::reserve` pieces, and one fewer for each further quick sample, down to one.
+//! `Pool::reserve` pieces. Within one recursion, that drops by one for each further quick
+//! sample, down to one.
 //!
 //! The answer is cached in one thread-local flag. A thief that takes any of the older work clears
 //! the flag, so the owner's next join is recorded and decides again.
@@ -64,6 +65,8 @@ pub(crate) enum Grain {
 pub(super) struct Tempo {
     /// How much older work must wait before new work is plain.
     needed: Cell<usize>,
+    /// Whether the last event was the end of a join or loop.
+    has_ended: Cell<bool>,
     until_sample: Cell<u32>,
     /// The nanoseconds within which the current sample counts as quick.
     allowance: Cell<u32>,
@@ -77,6 +80,7 @@ impl Tempo {
     pub(super) fn new() -> Tempo {
         Tempo {
             needed: Cell::new(NEVER),
+            has_ended: Cell::new(false),
             // A lone join or loop never reads the clock.
             until_sample: Cell::new(2),
             allowance: Cell::new(0),
@@ -87,9 +91,37 @@ impl Tempo {
 }
 
 impl Here<'_> {
-    /// Decides about the work inside a recorded join.
+    /// Whether the work in this lane has been quick lately.
+    #[inline]
+    pub(super) fn is_quick(&self) -> bool {
+        self.tempo.needed.get() != NEVER
+    }
+
+    /// Starts a thief off as if it had seen one quick sample, as its victim had.
+    pub(super) fn assume_quick(&self) {
+        self.tempo.needed.set(self.pool.reserve());
+        self.tempo.sampled.set(Stamp::now());
+    }
+
+    /// Notes that a fork is about to be recorded.
+    #[inline]
+    pub(super) fn forking(&self) {
+        let tempo = &self.tempo;
+        // A computation that follows another, instead of being part of it, may be quite unlike it.
+        if tempo.has_ended.take() {
+            let reserve = if self.waiting() == 0 {
+                NEVER
+            } else {
+                self.pool.reserve()
+            };
+            tempo.needed.update(|needed| needed.max(reserve));
+        }
+    }
+
+    /// Decides about the arm of a recorded join that starts next.
     #[inline]
     pub(crate) fn reconsider_plain(&self) {
+        self.tempo.has_ended.set(false);
         self.allow_plain_if(self.tempo.needed.get());
     }
 
@@ -106,7 +138,7 @@ impl Here<'_> {
         if tempo.until_sample.get() == 0 {
             self.sample();
         }
-        // What follows may be unlike what ended, so it needs the whole reserve.
+        tempo.has_ended.set(true);
         self.allow_plain_if(tempo.needed.get().max(self.pool.reserve()));
     }
 
@@ -115,8 +147,13 @@ impl Here<'_> {
         let now = Stamp::now();
         let spent = now.since(tempo.sampled.replace(now));
         let quick = spent.as_nanos() < tempo.allowance.take().into();
-        let relaxed = (tempo.needed.get() - 1).clamp(1, self.pool.reserve());
-        tempo.needed.set(if quick { relaxed } else { NEVER });
+        let reserve = self.pool.reserve();
+        tempo.needed.update(|needed| match quick {
+            true => (needed - 1).clamp(1, reserve),
+            // The sample may have been slow only because it spanned a long plain stretch.
+            false if needed < reserve => reserve,
+            false => NEVER,
+        });
         tempo.until_sample.set(SAMPLE);
     }
 

@@ -3,7 +3,13 @@
 use std::time::Duration;
 
 /// How long a thief watches a lane before it steals. Younger work is cheaper to leave to its owner.
-pub(super) const RIPE: Duration = Duration::from_nanos(1200);
+pub(super) const RIPE: Duration = Duration::from_nanos(1600);
+
+/// The same after a steal that paid. It grows back while the work in sight keeps ending young.
+pub(super) const EAGER: Duration = Duration::from_nanos(150);
+
+/// A steal has paid if its work took this long.
+pub(super) const WORTH_STEALING: Duration = Duration::from_nanos(1500);
 
 /// How long a thread searches after the last sign of life. About the cost of waking it again.
 pub(super) const PATIENCE: Duration = Duration::from_micros(20);
@@ -30,4 +36,4 @@ pub(super) const QUICK_JOIN: Duration = Duration::from_nanos(500);
 pub(super) const QUICK_LOOP: Duration = Duration::from_micros(8);
 
 /// How many recorded joins and loops share one reading of the clock.
-pub(super) const SAMPLE: u32 = 6;
+pub(super) const SAMPLE: u32 = 4;

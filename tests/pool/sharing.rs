@@ -60,6 +60,22 @@ fn every_leaf_of_a_tree_gets_a_thread() {
 }
 
 #[test]
+fn every_leaf_gets_a_thread_after_a_burst_of_short_joins() {
+    let pool = pool(8);
+    for _ in 0..20 {
+        let meetings: [_; 3] = std::array::from_fn(|_| Meeting::of(8));
+        pool.install(|| {
+            fib(16);
+            balanced(8, &|| meetings[0].attend());
+            fib(16);
+            chain(8, true, &|| meetings[1].attend());
+            let beside = || meetings[2].attend();
+            join(|| (fib(10), balanced(7, &beside)), beside);
+        });
+    }
+}
+
+#[test]
 fn every_item_of_a_short_loop_gets_a_thread() {
     for threads in [2, 3, 7, 32] {
         let pool = pool(threads);

@@ -40,7 +40,11 @@ fn from_window<S: Source, C: Consumer<S::Item>>(
     } else {
         (right, left)
     };
-    let next = window * if window < WORTHWHILE { 4 } else { 2 };
+    let next = if window < WORTHWHILE {
+        window * 8
+    } else {
+        window + window / 2
+    };
     let (near, far) = pool::join(move || near.share(min), move || from_window(far, min, next));
     match from_front {
         true => reducer.reduce(near, far),
