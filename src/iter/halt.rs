@@ -28,13 +28,9 @@ impl Halt {
         std::mem::forget(guard);
     }
 
-    /// True until `test` first fails, on any thread.
+    /// Returns `holds`.
     #[inline]
-    pub(crate) fn until_fails(&self, test: impl FnOnce() -> bool) -> bool {
-        if self.is_set() {
-            return false;
-        }
-        let holds = test();
+    pub(crate) fn set_unless(&self, holds: bool) -> bool {
         if !holds {
             self.set();
         }

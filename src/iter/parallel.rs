@@ -736,7 +736,7 @@ pub trait ParallelIterator: Sized + Send {
         Adapt::new(self, WhileSomeOp::default())
     }
 
-    /// After a panic, stops every thread at its next item. Without it they stop at their next block.
+    /// After a panic, stops every thread within a few items. Without it they stop at their next block.
     ///
     /// ```
     /// # use tine::prelude::*;

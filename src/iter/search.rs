@@ -2,12 +2,11 @@
 
 use super::ParallelIterator;
 use super::fallible::Try;
-use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, consume_until_full};
+use super::plumbing::{
+    Consumer, End, Folder, Reducer, STRIDE, UnindexedConsumer, consume_in_strides,
+};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
 use std::marker::PhantomData;
-
-/// How many cheap items run between two looks at whether another part has won.
-const STRIDE: usize = 16;
 
 /// A fold whose total can turn into a hit.
 trait Quest<T>: Sync + Sized {
@@ -118,16 +117,7 @@ impl<Q: Quest<T>, T, const WANT: Want> Folder<T> for Searching<'_, Q, T, WANT> {
 
     #[inline]
     fn consume_iter<I: IntoIterator<Item = T>>(self, items: I) -> Self {
-        let (mut search, mut items) = (self, items.into_iter().fuse());
-        // The splitter makes long blocks of cheap items only, so those look at the others less often.
-        let strides = items.size_hint().0 / STRIDE;
-        for _ in 0..if strides < 4 { 0 } else { strides } {
-            search = search.take::<STRIDE>(&mut items);
-            if search.full() {
-                return search;
-            }
-        }
-        consume_until_full(search, items)
+        consume_in_strides(self, items, |search, items| search.take::<STRIDE>(items))
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! The unstarted part of a loop, which its owner takes from the front and thieves from the back.
 
 use super::here::Here;
+use super::search::spin;
 use super::tempo::{self, PlainFlag};
+use super::tuning::{GLANCE, WORTH_STEALING};
 use crate::sync::atomic::AtomicBool;
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{hint, thread};
@@ -40,6 +42,19 @@ impl Header {
             self.wait_until_unlocked();
         }
         Locked(self)
+    }
+
+    /// Waits while the owner is using up the items so fast that sharing them would only delay it.
+    fn wait_while_nearly_done(&self) {
+        let glances = (WORTH_STEALING.as_nanos() / GLANCE.as_nanos()) as usize;
+        let mut len = self.len.load(Relaxed);
+        while len > 0 {
+            spin(GLANCE, || false);
+            let before = std::mem::replace(&mut len, self.len.load(Relaxed));
+            if len / glances >= before.saturating_sub(len) {
+                return;
+            }
+        }
     }
 
     #[cold]
@@ -126,6 +141,7 @@ impl<T> Backlog<T> {
         if self.header.owner == PlainFlag::of_this_thread() && self.header.locked.load(Relaxed) {
             return None;
         }
+        self.header.wait_while_nearly_done();
         let taken = self.take(divide)?;
         // SAFETY: see `impl Sync`.
         unsafe { self.header.owner.clear() };

@@ -9,7 +9,10 @@ pub(super) const RIPE: Duration = Duration::from_nanos(1600);
 pub(super) const EAGER: Duration = Duration::from_nanos(150);
 
 /// A steal has paid if its work took this long.
-pub(super) const WORTH_STEALING: Duration = Duration::from_nanos(1500);
+pub(super) const WORTH_STEALING: Duration = Duration::from_micros(3);
+
+/// How long a thief watches a loop, to see whether its owner is about to finish it.
+pub(super) const GLANCE: Duration = Duration::from_nanos(250);
 
 /// How long a thread searches after the last sign of life. About the cost of waking it again.
 pub(super) const PATIENCE: Duration = Duration::from_micros(20);

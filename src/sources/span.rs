@@ -5,11 +5,27 @@ use crate::iter::plumbing::{
     Cutting, Folder, Producer, UnindexedConsumer, UnindexedProducer, bridge_producer_consumer,
     bridge_unindexed,
 };
+use std::ops::Range;
 
-/// `len` consecutive values. It is its own sequential iterator.
+/// The values at these distances from `origin`. It is its own sequential iterator.
 pub(super) struct Steps<T> {
-    next: T,
-    len: usize,
+    origin: T,
+    distances: Range<usize>,
+}
+
+impl<T: Integer> Steps<T> {
+    #[inline]
+    fn new(origin: T, len: usize) -> Self {
+        Steps {
+            origin,
+            distances: 0..len,
+        }
+    }
+
+    #[inline]
+    fn at(&self, distance: Option<usize>) -> Option<T> {
+        Some(self.origin.forward(distance? as u128))
+    }
 }
 
 impl<T: Integer> Producer for Steps<T> {
@@ -24,11 +40,12 @@ impl<T: Integer> Producer for Steps<T> {
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self) {
-        let right = Steps {
-            next: self.next.forward(index as u128),
-            len: self.len - index,
+        let Range { start, end } = self.distances;
+        let part = |distances| Steps {
+            origin: self.origin,
+            distances,
         };
-        (Steps { len: index, ..self }, right)
+        (part(start..start + index), part(start + index..end))
     }
 }
 
@@ -37,37 +54,33 @@ impl<T: Integer> Iterator for Steps<T> {
 
     #[inline]
     fn next(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        let value = self.next;
-        self.next = value.forward(1);
-        Some(value)
+        let distance = self.distances.next();
+        self.at(distance)
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<T> {
-        let skipped = skipped.min(self.len);
-        self.next = self.next.forward(skipped as u128);
-        self.len -= skipped;
-        self.next()
+        let distance = self.distances.nth(skipped);
+        self.at(distance)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.len, Some(self.len))
+        self.distances.size_hint()
     }
 }
 
 impl<T: Integer> DoubleEndedIterator for Steps<T> {
     #[inline]
     fn next_back(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        Some(self.next.forward(self.len as u128))
+        let distance = self.distances.next_back();
+        self.at(distance)
     }
 
     #[inline]
     fn nth_back(&mut self, skipped: usize) -> Option<T> {
-        self.len = self.len.saturating_sub(skipped);
-        self.next_back()
+        let distance = self.distances.nth_back(skipped);
+        self.at(distance)
     }
 }
 
@@ -90,10 +103,10 @@ impl<T: Integer> Span<T> {
     #[inline]
     #[track_caller]
     pub(super) fn steps(self) -> Steps<T> {
-        Steps {
-            next: self.first,
-            len: (self.len()).expect("overflow: the length of this range does not fit in usize"),
-        }
+        Steps::new(
+            self.first,
+            (self.len()).expect("overflow: the length of this range does not fit in usize"),
+        )
     }
 
     #[inline]
@@ -102,7 +115,7 @@ impl<T: Integer> Span<T> {
             return bridge_unindexed(self, consumer);
         }
         let steps = self.steps();
-        bridge_producer_consumer(steps.len, steps, consumer)
+        bridge_producer_consumer(steps.len(), steps, consumer)
     }
 }
 
@@ -124,10 +137,7 @@ impl<T: Integer> UnindexedProducer for Span<T> {
     fn fold_with<F: Folder<T>>(mut self, mut folder: F) -> F {
         while let Some(more) = self.more.filter(|_| !folder.full()) {
             let len = usize::try_from(more.saturating_add(1)).unwrap_or(usize::MAX);
-            folder = folder.consume_iter(Steps {
-                next: self.first,
-                len,
-            });
+            folder = folder.consume_iter(Steps::new(self.first, len));
             self.first = self.first.forward(len as u128);
             self.more = more.checked_sub(len as u128);
         }

@@ -46,7 +46,7 @@ pub enum Kind {
     OneToOne,
     /// Each item gives any number.
     Varying,
-    /// Like `Varying`, but `is_done` can be true. It is fed one item at a time.
+    /// Like `Varying`, but `is_done` can be true. It is fed a few items at a time.
     Stopping,
     /// A run gives one item, at its end.
     Folding,
@@ -56,8 +56,20 @@ pub enum Kind {
 pub trait OneToOne<In, Seed = ()>: Op<In, Seed> {
     const CUTTING: Cutting;
 
+    /// Std's own adaptor where there is one, since its `zip` and `collect` know those to be exact.
+    type Iter<'a, I: Sequence<Item = In>>: Sequence<Item = Self::Out>
+    where
+        Self: 'a;
+
+    fn iterate<I: Sequence<Item = In>>(&self, state: Self::State, items: I) -> Self::Iter<'_, I>;
+
     fn apply(&self, state: &mut Self::State, item: In) -> Self::Out;
 }
+
+/// What a producer turns into.
+pub trait Sequence: DoubleEndedIterator + ExactSizeIterator {}
+
+impl<I: DoubleEndedIterator + ExactSizeIterator> Sequence for I {}
 
 /// A parallel iterator with an operation on its items. Each has an alias, such as `Map`.
 #[must_use = "a parallel iterator does nothing until it is consumed"]

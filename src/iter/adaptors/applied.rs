@@ -2,8 +2,8 @@
 
 use super::adapt::{Kind, OneToOne, Op};
 use crate::iter::plumbing::{
-    Consumer, Cutting, End, Folder, Producer, ProducerCallback, UnindexedConsumer,
-    consume_until_full,
+    Consumer, Cutting, End, Folder, Producer, ProducerCallback, STRIDE, UnindexedConsumer,
+    consume_in_strides,
 };
 use std::iter;
 use std::marker::PhantomData;
@@ -77,7 +77,8 @@ where
 }
 
 /// A folder or sequential iterator with an op at work.
-pub(super) struct Applying<'a, B, O, State, Origin> {
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Applying<'a, B, O, State, Origin> {
     base: B,
     op: &'a O,
     state: State,
@@ -122,7 +123,13 @@ where
             matches!(O::KIND, Kind::Stopping)
                 || (C::STOPS_EARLY && !matches!(O::KIND, Kind::OneToOne))
         } {
-            consume_until_full(self, items)
+            consume_in_strides(self, items, |mut folder, items| {
+                (folder.state, folder.base) =
+                    folder
+                        .op
+                        .feed(folder.state, items.take(STRIDE), folder.base);
+                folder
+            })
         } else {
             (self.state, self.base) = self.op.feed(self.state, items.into_iter(), self.base);
             self
@@ -161,12 +168,13 @@ where
     Seed: Clone + Send,
 {
     type Item = O::Out;
-    type IntoIter = Applying<'a, P::IntoIter, O, O::State, Seed>;
+    type IntoIter = O::Iter<'a, P::IntoIter>;
     const CUTTING: Cutting = P::CUTTING.and(O::CUTTING);
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        Applying::new(self.base.into_iter(), self.op, self.op.start(self.seed))
+        self.op
+            .iterate(self.op.start(self.seed), self.base.into_iter())
     }
 
     super::limits_of!(base);

@@ -3,7 +3,7 @@
 use super::adapt::{Adapt, Kind, Op};
 use super::enumerate::Enumerate;
 use crate::iter::halt::Halt;
-use crate::iter::plumbing::Folder;
+use crate::iter::plumbing::{Folder, STRIDE};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The iterator of [`filter`](crate::iter::ParallelIterator::filter).
@@ -82,19 +82,19 @@ varying!([I: IntoIterator<Item: Send>] FlattenIterOp: I => I::Item, Varying,
 #[derive(Clone, Debug, Default)]
 pub struct WhileSomeOp(Halt);
 varying!([T: Send] WhileSomeOp: Option<T> => T, Stopping,
-    |op, items| items.filter(|item| op.0.until_fails(|| item.is_some())).flatten(),
+    |op, items| items.map_while(|item| op.0.set_unless(item.is_some()).then_some(item)?),
     done if |op| op.0.is_set());
 
 #[derive(Clone, Debug)]
 pub struct TakeAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] TakeAnyWhileOp<P>: T => T, Stopping,
-    |op, items| items.filter(|item| op.1.until_fails(|| op.0(item))),
+    |op, items| items.take_while(|item| op.1.set_unless(op.0(item))),
     done if |op| op.1.is_set());
 
 #[derive(Clone, Debug)]
 pub struct SkipAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] SkipAnyWhileOp<P>: T => T, Varying,
-    |op, items| items.skip_while(|item| op.1.until_fails(|| op.0(item))));
+    |op, items| items.skip_while(|item| !op.1.is_set() && op.1.set_unless(op.0(item))));
 
 /// A count that all threads draw from. Relaxed: only the count itself matters.
 #[derive(Debug)]
@@ -111,19 +111,42 @@ impl Quota {
         Quota(AtomicUsize::new(count))
     }
 
+    /// A test that is true for as many items as the count allows, of which `certain` are sure to come.
     #[inline]
-    fn draw(&self) -> bool {
-        let one_less = |left: usize| left.checked_sub(1);
-        self.0.fetch_update(Relaxed, Relaxed, one_less).is_ok()
+    fn drawer(&self, mut certain: usize) -> impl FnMut() -> bool {
+        let mut in_hand = 0;
+        move || {
+            if in_hand == 0 {
+                in_hand = self.draw(certain.clamp(1, STRIDE));
+            }
+            certain = certain.saturating_sub(1);
+            in_hand.checked_sub(1).map(|left| in_hand = left).is_some()
+        }
+    }
+
+    /// Never much of what is left, so that every thread gets some.
+    #[inline]
+    fn draw(&self, wanted: usize) -> usize {
+        let granted = |left: usize| wanted.min(left.div_ceil(256));
+        let less = |left| (granted(left) > 0).then(|| left - granted(left));
+        self.0
+            .fetch_update(Relaxed, Relaxed, less)
+            .map_or(0, granted)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct TakeAnyOp(pub(crate) Quota);
 varying!([T: Send] TakeAnyOp: T => T, Stopping,
-    |op, items| items.filter(|_| op.0.draw()),
+    |op, items| {
+        let mut draw = op.0.drawer(items.size_hint().0);
+        items.take_while(move |_| draw())
+    },
     done if |op| op.0.0.load(Relaxed) == 0);
 
 #[derive(Clone, Debug)]
 pub struct SkipAnyOp(pub(crate) Quota);
-varying!([T: Send] SkipAnyOp: T => T, Varying, |op, items| items.skip_while(|_| op.0.draw()));
+varying!([T: Send] SkipAnyOp: T => T, Varying, |op, items| {
+    let mut draw = op.0.drawer(items.size_hint().0);
+    items.skip_while(move |_| draw())
+});

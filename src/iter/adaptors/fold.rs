@@ -5,6 +5,7 @@ use super::map::InitOp;
 use crate::iter::fallible::Try;
 use crate::iter::plumbing::Folder;
 use std::marker::PhantomData;
+use std::ops::ControlFlow;
 
 /// The iterator of [`fold`](crate::iter::ParallelIterator::fold).
 pub type Fold<I, ID, F> = Adapt<I, InitOp<ID, FoldOp<F>>>;
@@ -66,8 +67,13 @@ impl<T, U, R: Try<Output = U> + Send, F: Fn(U, T) -> R + Sync + Send> Op<T, U> f
 
     #[inline]
     fn feed<G: Folder<R>>(&self, total: R, items: impl Iterator<Item = T>, folder: G) -> (R, G) {
-        let step = |total: R, item| total.then(|total| self.0(total, item));
-        (items.fold(total, step), folder)
+        let total = total.then(|total| {
+            match { items }.try_fold(total, |total, item| self.0(total, item).branch()) {
+                ControlFlow::Continue(total) => R::from_output(total),
+                ControlFlow::Break(failure) => failure,
+            }
+        });
+        (total, folder)
     }
 
     #[inline]

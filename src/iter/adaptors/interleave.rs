@@ -120,6 +120,16 @@ impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Alternating<A, B> {
         }
     }
 
+    #[inline]
+    fn fold<T, F: FnMut(T, A::Item) -> T>(mut self, mut total: T, mut fold: F) -> T {
+        if !self.a_is_next {
+            total = self.next().into_iter().fold(total, &mut fold);
+        }
+        let pairs = (self.a.by_ref().take(self.lens.1)).zip(self.b.by_ref());
+        let total = pairs.flat_map(|(a, b)| [a, b]).fold(total, &mut fold);
+        self.a.chain(self.b).fold(total, fold)
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         let len = self.lens.0 + self.lens.1;
         (len, Some(len))

@@ -4,10 +4,10 @@ use super::interleave::Alternating;
 use super::reshape::Shape;
 use crate::iter::plumbing::{
     Consumer, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer, bridge,
+    cut_without_position,
 };
 use crate::iter::repeated::Repeated;
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
-use std::iter;
 
 /// The iterator of [`intersperse`](ParallelIterator::intersperse).
 #[must_use = "a parallel iterator does nothing until it is consumed"]
@@ -21,18 +21,31 @@ impl<I: ParallelIterator<Item: Clone>> ParallelIterator for Intersperse<I> {
     type Item = I::Item;
 
     fn drive_unindexed<C: UnindexedConsumer<I::Item>>(self, consumer: C) -> C::Result {
-        let (result, _) = self
-            .base
-            .drive_unindexed(Separated(consumer, self.separator));
+        let Intersperse { base, separator } = self;
+        let (result, _) = match base.opt_len() {
+            Some(_) => base.drive_unindexed(Spaced {
+                base: consumer,
+                separator,
+                is_first: true,
+            }),
+            None => base.drive_unindexed(Separated(consumer, separator)),
+        };
         result
     }
+
+    fn opt_len(&self) -> Option<usize> {
+        with_gaps(self.base.opt_len()?)
+    }
+}
+
+fn with_gaps(items: usize) -> Option<usize> {
+    items.checked_add(items.saturating_sub(1))
 }
 
 impl<I: IndexedParallelIterator<Item: Clone>> IndexedParallelIterator for Intersperse<I> {
     #[track_caller]
     fn len(&self) -> usize {
-        let items = self.base.len();
-        let len = items.checked_add(items.saturating_sub(1));
+        let len = with_gaps(self.base.len());
         len.expect("overflow: the length of this `intersperse` does not fit in usize")
     }
 
@@ -62,6 +75,81 @@ impl<T: Clone + Send> Shape<T> for Separator<T> {
             (len, gaps),
             true,
         ))
+    }
+}
+
+/// For a base that is cut at true positions: each item but the very first has a separator before it.
+struct Spaced<C, T> {
+    base: C,
+    separator: T,
+    is_first: bool,
+}
+
+impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
+    type Folder = Separating<C::Folder, T>;
+    type Reducer = Adjoin<C::Reducer>;
+    type Result = (C::Result, bool);
+    const HANDS_OVER: bool = C::HANDS_OVER;
+    const STOPS_EARLY: bool = C::STOPS_EARLY;
+    const SEEKS: Option<End> = C::SEEKS;
+
+    fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
+        let Spaced {
+            base,
+            separator,
+            is_first,
+        } = self;
+        let (left, right, reducer) =
+            base.split_at(index.saturating_mul(2).saturating_sub(is_first.into()));
+        let right = Spaced {
+            base: right,
+            separator: separator.clone(),
+            is_first: is_first && index == 0,
+        };
+        (
+            Spaced {
+                base: left,
+                separator,
+                is_first,
+            },
+            right,
+            Adjoin(reducer),
+        )
+    }
+
+    fn into_folder(self) -> Self::Folder {
+        Separating {
+            base: self.base.into_folder(),
+            separator: self.separator,
+            started: !self.is_first,
+        }
+    }
+
+    fn full(&self) -> bool {
+        self.base.full()
+    }
+
+    #[inline]
+    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+        self.base.hand_over(len.saturating_mul(2), &mut folder.base);
+    }
+}
+
+impl<T: Clone + Send, C: Consumer<T>> UnindexedConsumer<T> for Spaced<C, T> {
+    fn split_off_left(&self) -> Self {
+        cut_without_position()
+    }
+
+    fn to_reducer(&self) -> Self::Reducer {
+        cut_without_position()
+    }
+}
+
+struct Adjoin<R>(R);
+
+impl<T, R: Reducer<T>> Reducer<(T, bool)> for Adjoin<R> {
+    fn reduce(self, left: (T, bool), right: (T, bool)) -> (T, bool) {
+        (self.0.reduce(left.0, right.0), left.1 || right.1)
     }
 }
 
@@ -126,11 +214,23 @@ impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
     type Result = (F::Result, bool);
 
     #[inline]
-    fn consume(mut self, item: T) -> Self {
-        let separator = std::mem::replace(&mut self.started, true).then(|| self.separator.clone());
-        self.base = self
-            .base
-            .consume_iter(separator.into_iter().chain(iter::once(item)));
+    fn consume(self, item: T) -> Self {
+        self.consume_iter([item])
+    }
+
+    #[inline]
+    fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
+        let mut items = items.into_iter();
+        if !self.started {
+            let Some(first) = items.next() else {
+                return self;
+            };
+            (self.base, self.started) = (self.base.consume(first), true);
+        }
+        if !self.base.full() {
+            self.base =
+                (self.base).consume_iter(items.flat_map(|item| [self.separator.clone(), item]));
+        }
         self
     }
 

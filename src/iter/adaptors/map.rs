@@ -1,7 +1,9 @@
 //! Adaptors that turn each item into one.
 
-use super::adapt::{Adapt, Kind, OneToOne, Op};
+use super::adapt::{Adapt, Kind, OneToOne, Op, Sequence};
+use super::applied::Applying;
 use crate::iter::plumbing::{Cutting, Folder};
+use std::iter;
 
 /// The iterator of [`map`](crate::iter::ParallelIterator::map).
 pub type Map<I, F> = Adapt<I, MapOp<F>>;
@@ -20,8 +22,25 @@ pub type Update<I, F> = Adapt<I, UpdateOp<F>>;
 
 /// Implements both traits for an op that is one expression of `$op`, `$state` and `$item`.
 macro_rules! one_to_one {
+    (@iterate $in:ty, $seed:ty) => {
+        type Iter<'op, I: Sequence<Item = $in>> = Applying<'op, I, Self, $seed, $seed> where Self: 'op;
+
+        #[inline]
+        fn iterate<I: Sequence<Item = $in>>(&self, state: $seed, items: I) -> Self::Iter<'_, I> {
+            Applying::new(items, self, state)
+        }
+    };
+    (@iterate $in:ty, $seed:ty, $iter:ty, |$this:pat_param, $items:ident| $std:expr) => {
+        type Iter<'op, I: Sequence<Item = $in>> = $iter where Self: 'op;
+
+        #[inline]
+        fn iterate<I: Sequence<Item = $in>>(&self, (): (), $items: I) -> Self::Iter<'_, I> {
+            let $this = self;
+            $std
+        }
+    };
     ([$($generics:tt)*] $name:ty: $in:ty => $out:ty, with $seed:ty, $cutting:ident,
-     |$op:pat_param, $state:pat_param, $item:pat_param| $body:expr) => {
+     |$op:pat_param, $state:pat_param, $item:pat_param| $body:expr $(, as $iter:ty = |$this:pat_param, $items:ident| $std:expr)?) => {
         impl<$($generics)*> Op<$in, $seed> for $name {
             type Out = $out;
             type State = $seed;
@@ -47,6 +66,8 @@ macro_rules! one_to_one {
         impl<$($generics)*> OneToOne<$in, $seed> for $name {
             const CUTTING: Cutting = Cutting::$cutting;
 
+            one_to_one!(@iterate $in, $seed $(, $iter, |$this, $items| $std)?);
+
             #[inline]
             fn apply(&self, $state: &mut $seed, $item: $in) -> $out {
                 let $op = self;
@@ -68,7 +89,7 @@ fn applier<In, Seed, O: OneToOne<In, Seed>>(
 #[derive(Clone, Debug)]
 pub struct MapOp<F>(pub(crate) F);
 one_to_one!([T, R: Send, F: Fn(T) -> R + Sync + Send] MapOp<F>: T => R, with (), CHEAP,
-    |op, _, item| op.0(item));
+    |op, _, item| op.0(item), as iter::Map<I, &'op F> = |op, items| items.map(&op.0));
 
 #[derive(Clone, Debug)]
 pub struct MapWithOp<F>(pub(crate) F);
@@ -77,11 +98,13 @@ one_to_one!([T, S, R: Send, F: Fn(&mut S, T) -> R + Sync + Send] MapWithOp<F>: T
 
 #[derive(Clone, Debug)]
 pub struct ClonedOp;
-one_to_one!(['a, T: Clone + Send] ClonedOp: &'a T => T, with (), CHEAP, |_, _, item| item.clone());
+one_to_one!(['a, T: Clone + Send] ClonedOp: &'a T => T, with (), CHEAP, |_, _, item| item.clone(),
+    as iter::Cloned<I> = |_, items| items.cloned());
 
 #[derive(Clone, Debug)]
 pub struct CopiedOp;
-one_to_one!(['a, T: Copy + Send] CopiedOp: &'a T => T, with (), CHEAP, |_, _, item| *item);
+one_to_one!(['a, T: Copy + Send] CopiedOp: &'a T => T, with (), CHEAP, |_, _, item| *item,
+    as iter::Copied<I> = |_, items| items.copied());
 
 #[derive(Clone, Debug)]
 pub struct InspectOp<F>(pub(crate) F);
@@ -136,6 +159,16 @@ impl<T, Seed, INIT: Fn() -> Seed + Sync + Send, O: OneToOne<T, Seed>> OneToOne<T
     for InitOp<INIT, O>
 {
     const CUTTING: Cutting = O::CUTTING;
+
+    type Iter<'a, I: Sequence<Item = T>>
+        = O::Iter<'a, I>
+    where
+        Self: 'a;
+
+    #[inline]
+    fn iterate<I: Sequence<Item = T>>(&self, state: O::State, items: I) -> O::Iter<'_, I> {
+        self.1.iterate(state, items)
+    }
 
     #[inline]
     fn apply(&self, state: &mut O::State, item: T) -> O::Out {

@@ -1,4 +1,4 @@
-//! Stopping at the next item, not the next block, after a panic.
+//! Stopping within a block after a panic.
 
 use super::adapt::{Kind, Op};
 use super::applied::Applied;

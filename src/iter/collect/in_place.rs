@@ -4,7 +4,7 @@
 //! slots and owns what it wrote, and the vector takes the items only if one part has them all.
 
 use crate::iter::ParallelIterator;
-use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, cut_without_position};
 use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ptr;
@@ -200,7 +200,7 @@ impl<'a, T: Send> Consumer<T> for Slots<'a, T> {
 /// Only so that `drive_unindexed` accepts it, for an iterator whose `opt_len` promises not to use this.
 impl<T: Send> UnindexedConsumer<T> for Slots<'_, T> {
     fn split_off_left(&self) -> Self {
-        panic!("a parallel iterator whose `opt_len` is `Some` must cut its consumer by `split_at`")
+        cut_without_position()
     }
 
     fn to_reducer(&self) -> Adjoin {

@@ -87,7 +87,7 @@ where
     }
 }
 
-#[inline]
+#[inline(always)]
 fn offer<T, F: Folder<T>>(folder: F, part: Option<T>) -> F {
     match part {
         Some(part) if !folder.full() => folder.consume(part),
@@ -98,7 +98,7 @@ fn offer<T, F: Folder<T>>(folder: F, part: Option<T>) -> F {
 impl<T: Divide, A: Folder<T::Left>, B: Folder<T::Right>> Folder<T> for Pair<A, B> {
     type Result = (A::Result, B::Result);
 
-    #[inline]
+    #[inline(always)]
     fn consume(self, item: T) -> Self {
         let (left, right) = item.divide();
         Pair(offer(self.0, left), offer(self.1, right))

@@ -1,5 +1,7 @@
 //! The side that items go to.
 
+use std::iter::Fuse;
+
 /// Where the items of a run go. It is cut wherever its producer is.
 pub trait Consumer<Item>: Send + Sized {
     /// What a part that is not cut further turns into.
@@ -81,10 +83,7 @@ pub trait Folder<Item>: Sized {
 }
 
 #[inline]
-pub(crate) fn consume_until_full<T, F: Folder<T>>(
-    mut folder: F,
-    items: impl IntoIterator<Item = T>,
-) -> F {
+fn consume_until_full<T, F: Folder<T>>(mut folder: F, items: impl IntoIterator<Item = T>) -> F {
     for item in items {
         folder = folder.consume(item);
         if folder.full() {
@@ -92,6 +91,32 @@ pub(crate) fn consume_until_full<T, F: Folder<T>>(
         }
     }
     folder
+}
+
+/// How many cheap items run between two looks at whether a folder is full.
+pub(crate) const STRIDE: usize = 16;
+
+/// Like `consume_iter`, but a long run goes through `stride`, which takes up to [`STRIDE`] items.
+/// The splitter makes long blocks of cheap items only, so stopping that late costs little.
+#[inline]
+pub(crate) fn consume_in_strides<T, F: Folder<T>, I: IntoIterator<Item = T>>(
+    mut folder: F,
+    items: I,
+    stride: impl Fn(F, &mut Fuse<I::IntoIter>) -> F,
+) -> F {
+    let mut items = items.into_iter().fuse();
+    // Without an upper bound it is no block, and its items may be slow.
+    let strides = match items.size_hint() {
+        (len, Some(_)) if len >= 2 * STRIDE => len / STRIDE,
+        _ => 0,
+    };
+    for _ in 0..strides {
+        folder = stride(folder, &mut items);
+        if folder.full() {
+            return folder;
+        }
+    }
+    consume_until_full(folder, items)
 }
 
 /// Merges the results of two neighbouring parts.
@@ -106,4 +131,10 @@ pub(crate) fn merge<R>(reducer: impl Reducer<R>, left: Option<R>, right: Option<
         (Some(left), Some(right)) => Some(reducer.reduce(left, right)),
         (only, None) | (None, only) => only,
     }
+}
+
+/// For a consumer that is given only to iterators with an `opt_len`.
+#[cold]
+pub(crate) fn cut_without_position() -> ! {
+    panic!("a parallel iterator whose `opt_len` is `Some` must cut its consumer by `split_at`")
 }

@@ -42,7 +42,7 @@ mod producer;
 mod splitter;
 
 pub use consumer::{Consumer, Folder, Reducer, UnindexedConsumer};
-pub(crate) use consumer::{End, consume_until_full, merge};
+pub(crate) use consumer::{End, STRIDE, consume_in_strides, cut_without_position, merge};
 pub(crate) use producer::Cutting;
 pub use producer::{Producer, ProducerCallback, UnindexedProducer};
 pub(crate) use splitter::{Source, bridge_source, is_too_short_to_share};

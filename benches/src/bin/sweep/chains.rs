@@ -35,11 +35,11 @@ macro_rules! chains {
 pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + Send + Sync + 'static) -> Vec<Case> {
     let g = move |item: &u64| f(*item);
     let odd = move |item: &u64| f(*item) % 2 == 1;
-    let never = move |item: &u64| f(*item) == u64::MAX - *item;
+    let never = move |item: &u64| f(*item) == *item + (1 << 40);
     let first = move |part: &[u64]| part.first().map_or(0, g);
     let size = move |part: &str| f(part.len() as u64);
     let is_gap = |item: &u64| item.is_multiple_of(16);
-    let pair = move |(a, b): (&u64, &u64)| f(a ^ b);
+    let pair = move |(a, b): (&u64, &u64)| f(a + b);
     let add = |a: u64, b: u64| a + b;
     chains! { family, len, d;
         "range": (0..d.len as u64).into_par_iter().map(f).sum::<u64>();
@@ -145,8 +145,8 @@ pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + S
         "filter, find_map_first": d.v.par_iter().filter(|n| **n > 9).find_map_first(|n| never(n).then_some(*n)), or d.v.iter().filter(|n| **n > 9).find_map(|n| never(n).then_some(*n));
         "position_any": d.v.par_iter().position_any(never), or d.v.iter().position(never);
         "position_last": d.v.par_iter().position_last(never), or d.v.iter().rposition(never);
-        "eq": d.v.par_iter().map(g).eq(d.v.par_iter().map(g));
-        "cmp": d.v.par_iter().map(g).cmp(d.v.par_iter().map(|n| g(black_box(n))));
+        "eq": d.v.par_iter().map(g).eq(black_box(&d.v).par_iter().map(g));
+        "cmp": d.v.par_iter().map(g).cmp(black_box(&d.v).par_iter().map(g));
         "collect Vec": d.v.par_iter().map(g).collect::<Vec<_>>();
         "collect Vec of a range": (0..d.len as u64).into_par_iter().map(f).collect::<Vec<_>>();
         "collect filtered Vec": d.v.par_iter().copied().filter(odd).collect::<Vec<_>>();

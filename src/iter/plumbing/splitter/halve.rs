@@ -124,8 +124,8 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
     }
 
     fn note_stolen(&mut self, plan: &Plan) {
-        // Not from one item again, as each block may be costly to start.
-        self.before = plan.longest_block / 2;
+        // Blocks are not ramped up again, as each block may be costly to start.
+        self.before = plan.longest_block;
     }
 
     fn run(self, running: Option<C::Folder>) -> C::Folder {

@@ -3,14 +3,12 @@
 use crate::iter::halt::Halt;
 use crate::pool::{self, Grain, Here};
 
-/// A block is at most this share of what one thread would get, so that a cluster of slow items
-/// falls in several blocks.
-const BLOCKS_PER_THREAD: usize = 8;
-
-/// A power of two, between 1/16 and 1/8 of a thread's share.
+/// A power of two, between 1/32 and 1/16 of a thread's share, so that a cluster of slow items falls
+/// in several blocks. Two threads make do with twice that, which halves the cost of a small call.
 #[inline]
 pub(super) fn longest_block(len: usize, threads: usize) -> usize {
-    let shift = (BLOCKS_PER_THREAD * threads).next_power_of_two().ilog2();
+    let blocks_per_thread = if threads <= 2 { 8 } else { 16 };
+    let shift = (blocks_per_thread * threads).next_power_of_two().ilog2();
     1 << (len >> shift).max(1).ilog2()
 }
 
