@@ -2,6 +2,7 @@
 
 use super::here::Here;
 use super::search::spin;
+use super::steal::is_yielding;
 use super::tempo::{self, PlainFlag};
 use super::tuning::{GLANCE, WORTH_STEALING};
 use crate::sync::atomic::AtomicBool;
@@ -31,17 +32,14 @@ unsafe impl<T: Send> Sync for Backlog<T> {}
 struct Locked<'a>(&'a Header);
 
 impl Header {
+    /// `None` only if `may_give_up`.
     #[inline]
-    fn lock(&self) -> Locked<'_> {
+    fn lock(&self, may_give_up: bool) -> Option<Locked<'_>> {
         // Acquire: pairs with the store that unlocks.
-        while self
-            .locked
-            .compare_exchange(false, true, Acquire, Relaxed)
-            .is_err()
-        {
-            self.wait_until_unlocked();
+        while (self.locked.compare_exchange(false, true, Acquire, Relaxed)).is_err() {
+            self.wait_until_unlocked(may_give_up)?;
         }
-        Locked(self)
+        Some(Locked(self))
     }
 
     /// Waits while the owner is using up the items so fast that sharing them would only delay it.
@@ -58,17 +56,21 @@ impl Header {
     }
 
     #[cold]
-    fn wait_until_unlocked(&self) {
+    fn wait_until_unlocked(&self, may_give_up: bool) -> Option<()> {
         let mut spins = 0_u32;
         while self.locked.load(Relaxed) {
             spins = spins.saturating_add(1);
-            // A long wait means that the holder has lost its core.
             if spins < 200 {
                 hint::spin_loop();
+            } else if may_give_up {
+                return None;
             } else {
+                // The holder has lost its core, or is in a user's `clone`, which may broadcast.
+                Here::with(|here| here.map(Here::run_mail));
                 thread::yield_now();
             }
         }
+        Some(())
     }
 }
 
@@ -114,7 +116,16 @@ impl<T> Backlog<T> {
         &self,
         divide: impl FnOnce(T, usize) -> (Option<(T, usize)>, R),
     ) -> Option<R> {
-        let _locked = self.header.lock();
+        self.divide(false, divide)
+    }
+
+    #[inline(always)]
+    fn divide<R>(
+        &self,
+        may_give_up: bool,
+        divide: impl FnOnce(T, usize) -> (Option<(T, usize)>, R),
+    ) -> Option<R> {
+        let _locked = self.header.lock(may_give_up)?;
         // SAFETY: we hold the lock.
         let value = unsafe { &mut *self.value.get() };
         let (rest, taken) = divide(value.take()?, self.header.len.load(Relaxed));
@@ -137,12 +148,9 @@ impl<T> Backlog<T> {
         &self,
         divide: impl FnOnce(T, usize) -> (Option<(T, usize)>, R),
     ) -> Option<R> {
-        // An owner that yields inside `divide` finds its own ticket, and would wait for itself.
-        if self.header.owner == PlainFlag::of_this_thread() && self.header.locked.load(Relaxed) {
-            return None;
-        }
         self.header.wait_while_nearly_done();
-        let taken = self.take(divide)?;
+        // A yield may come from a user's `clone` under a backlog's lock, so it must not wait for one.
+        let taken = self.divide(is_yielding(), divide)?;
         // SAFETY: see `impl Sync`.
         unsafe { self.header.owner.clear() };
         Some(taken)

@@ -6,7 +6,17 @@ use super::here::Here;
 use super::lane::{Lane, Root};
 use super::queues::{Errand, pop};
 use super::search::{Lead, Search};
-use crate::sync::{Stamp, hint};
+use crate::sync::{Stamp, hint, per_thread};
+use std::cell::Cell;
+
+per_thread! {
+    static YIELDING: Cell<bool> = Cell::new(false);
+}
+
+/// Whether this thread's present work runs on top of an explicit yield.
+pub(super) fn is_yielding() -> bool {
+    YIELDING.with(Cell::get)
+}
 
 /// Work that has been taken, and must be run at once by the `Here` that took it.
 pub(super) enum Loot {
@@ -68,6 +78,11 @@ impl Here<'_> {
         mail.flatten()
     }
 
+    /// Runs this seat's oldest broadcast, and says whether there was one.
+    pub(super) fn run_mail(&self) -> bool {
+        self.next_mail().map(|errand| errand.run(self)).is_some()
+    }
+
     /// This seat's newest detached spawn, or else its oldest broadcast.
     fn next_own_errand(&self) -> Option<Errand> {
         let detached = self.detached().pop().map(Errand::from);
@@ -87,13 +102,21 @@ impl Here<'_> {
             .or_else(steal_detached)
     }
 
+    fn yield_to(&self, loot: Option<Loot>, search: &mut Search<'_>) -> bool {
+        let was_yielding = YIELDING.with(|yielding| yielding.replace(true));
+        // Loot catches its own panics.
+        let ran = loot.map(|loot| self.run(loot, search)).is_some();
+        YIELDING.with(|yielding| yielding.set(was_yielding));
+        ran
+    }
+
     /// Runs one piece of the work that this thread has pushed, and says whether there was one.
     pub(crate) fn yield_local(&self) -> bool {
         let mut search = Search::new(self.pool, self.index(), None);
         let lanes: Vec<&Lane> = self.seat.lanes().filter(|lane| lane.has_work()).collect();
         let loot = lanes.iter().rev().find_map(|lane| self.rob(lane, &search));
         let loot = loot.or_else(|| self.next_own_errand().map(Loot::Errand));
-        loot.map(|loot| self.run(loot, &mut search)).is_some()
+        self.yield_to(loot, &mut search)
     }
 
     /// Runs one piece of the pool's work, and says whether there was one.
@@ -107,6 +130,6 @@ impl Here<'_> {
             Lead::Lane(lane) => self.steal(lane, &search),
             Lead::Elsewhere => self.next_errand().map(Loot::Errand),
         });
-        loot.map(|loot| self.run(loot, &mut search)).is_some()
+        self.yield_to(loot, &mut search)
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn end_plain() {
 }
 
 /// A thread's flag, for thieves to clear.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct PlainFlag(*const AtomicBool);
 
 impl PlainFlag {

@@ -14,8 +14,7 @@ impl Here<'_> {
         let mut search = Search::new(self.pool, self.index(), Some(node));
         let interrupted = || node.latch.is_set() || self.seat.has_mail();
         while !node.latch.is_set() {
-            if let Some(errand) = self.next_mail() {
-                errand.run(self);
+            if self.run_mail() {
                 continue;
             }
             // A scope's own inbox need not ripen: nobody has a better claim to it.

@@ -61,3 +61,17 @@ fn a_panic_in_a_broadcast_reaches_the_caller_after_every_thread_has_run() {
     };
     assert_eq!(panic_of(|| pool.broadcast(op)), "one");
 }
+
+#[test]
+fn a_clone_may_broadcast_while_its_loop_is_cut() {
+    struct Loud;
+    impl Clone for Loud {
+        fn clone(&self) -> Loud {
+            nap(200);
+            tine::broadcast(|_| ());
+            Loud
+        }
+    }
+    let count = watched(|| pool(4).install(|| tine::iter::repeat_n(Loud, 40).count()));
+    assert_eq!(count, 40);
+}

@@ -133,3 +133,19 @@ fn a_dropped_pool_keeps_all_its_threads_until_its_work_is_done() {
     release.send(()).unwrap();
     assert_eq!(done.recv_timeout(2 * HANG), Ok(3));
 }
+
+#[test]
+fn clones_in_two_loops_may_yield_into_each_other() {
+    struct Polite;
+    impl Clone for Polite {
+        fn clone(&self) -> Polite {
+            nap(100);
+            (0..3).for_each(|_| _ = tine::yield_now());
+            Polite
+        }
+    }
+    let count = || tine::iter::repeat_n(Polite, 20).count();
+    for threads in [2, 4] {
+        assert_eq!(watched(move || pool(threads).join(count, count)), (20, 20));
+    }
+}

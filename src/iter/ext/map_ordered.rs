@@ -7,7 +7,6 @@ use crate::iter::halt::Halt;
 use crate::pool::{self, Relay};
 use crate::sync::Stamp;
 use crate::unwind::{Payload, catch, discard};
-use std::collections::VecDeque;
 use std::iter::Fuse;
 use std::panic::resume_unwind;
 use std::time::Duration;
@@ -15,8 +14,8 @@ use std::time::Duration;
 /// Batches grow until they take this long.
 const BATCH_TIME: Duration = Duration::from_micros(25);
 /// Work that takes less than this, or than a few nanoseconds an item, is cheaper to do than to send.
-const WORTH_SHARING: Duration = Duration::from_micros(4);
-const WORTH_SHARING_EACH: Duration = Duration::from_nanos(8);
+const WORTH_SHARING: Duration = Duration::from_micros(10);
+const WORTH_SHARING_EACH: Duration = Duration::from_nanos(12);
 /// A source that takes this long for a batch is waiting for input, so results should not wait for it.
 const SLOW_SOURCE: Duration = Duration::from_micros(200);
 /// The most items in a batch.
@@ -71,6 +70,7 @@ pub trait ParallelMapOrdered: Iterator + Sized {
                 in_flight: 0,
                 current: Batch::new(),
                 size: 1,
+                is_growing: true,
                 alone: false,
                 untimed: 0,
             };
@@ -85,7 +85,8 @@ impl<I: Iterator> ParallelMapOrdered for I {}
 
 struct Batch<T, U> {
     inputs: Vec<T>,
-    outputs: VecDeque<U>,
+    /// Last first, so that each is one `pop`.
+    outputs: Vec<U>,
     /// Comes after the outputs.
     panic: Option<Payload>,
     len: usize,
@@ -97,7 +98,7 @@ impl<T, U> Batch<T, U> {
     fn new() -> Self {
         Batch {
             inputs: Vec::new(),
-            outputs: VecDeque::new(),
+            outputs: Vec::new(),
             panic: None,
             len: 0,
             read_in: Duration::ZERO,
@@ -116,14 +117,14 @@ impl<T, U> Batch<T, U> {
         let inputs = self.inputs.drain(..).take_while(|_| !closed.is_set());
         self.outputs.reserve(self.len);
         self.panic = catch(|| self.outputs.extend(inputs.map(map))).err();
+        self.outputs.reverse();
         self.mapped_in = start.elapsed();
     }
 
     #[inline]
     fn run_quickly(&mut self, map: &impl Fn(T) -> U) {
-        // Back to the start of the buffer, so that the outputs are written in one piece.
-        self.outputs.clear();
         self.panic = catch(|| self.outputs.extend(self.inputs.drain(..).map(map))).err();
+        self.outputs.reverse();
     }
 }
 
@@ -137,6 +138,8 @@ struct Stream<'a, 'r, 'scope, I: Iterator, U, M> {
     /// The batch whose results are being given out.
     current: Batch<I::Item, U>,
     size: usize,
+    /// Whether `size` is still on its way up.
+    is_growing: bool,
     /// Whether the items are too cheap to share.
     alone: bool,
     untimed: usize,
@@ -152,7 +155,7 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Iterator
         if self.current.outputs.is_empty() {
             self.advance();
         }
-        self.current.outputs.pop_front()
+        self.current.outputs.pop()
     }
 }
 
@@ -213,8 +216,9 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Stream<'_, '_, '_, I
     fn read_ahead(&mut self) {
         let threads = self.relay.threads();
         let size = self.size.min(self.window.div_ceil(2 * threads));
-        // More than a few batches for each thread would only use memory.
-        let most = self.window.min(size.saturating_mul(64 * threads));
+        // Batches that are too small waste time, and very many would only use memory.
+        let batches = threads * if self.is_growing { 2 } else { 64 };
+        let most = self.window.min(size * batches);
         while self.in_flight + size <= most {
             let (mut batch, start) = (Batch::new(), Stamp::now());
             batch.read(&mut self.source, size);
@@ -240,6 +244,7 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Stream<'_, '_, '_, I
         self.size = fitting
             .min(4 * batch.len)
             .clamp(1, self.window.min(LARGEST_BATCH));
+        self.is_growing = fitting > self.size && self.size == 4 * batch.len;
         let is_cheap = mapping < WORTH_SHARING_EACH.as_secs_f32()
             || mapping * (self.window as f32) < WORTH_SHARING.as_secs_f32();
         self.alone = is_cheap || self.relay.threads() == 1;
