@@ -7,6 +7,7 @@ use super::adaptors::filter::{Positions, PositionsOp};
 use super::adaptors::groups::*;
 use super::adaptors::interleave::{Interleave, InterleaveShortest, Interleaved};
 use super::adaptors::limits::{Limit, MaxLen, MinLen};
+use super::adaptors::pairing::With;
 use super::adaptors::reshape::Reshape;
 use super::adaptors::rev::{Rev, Reversed};
 use super::adaptors::step_by::{StepBy, Stepped};
@@ -103,7 +104,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     where
         Z: IntoParallelIterator<Iter: IndexedParallelIterator>,
     {
-        Reshape::new(self, Zipped(zip_op.into_par_iter()))
+        Reshape::new(self, With(zip_op.into_par_iter(), Zipped))
     }
 
     /// [`zip`](Self::zip) for iterators that must be equally long.
@@ -129,7 +130,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
             ours == theirs,
             "zip_eq: iterators must have the same length, not {ours} and {theirs}"
         );
-        Reshape::new(self, Zipped(other))
+        Reshape::new(self, With(other, Zipped))
     }
 
     /// Takes items from this iterator and `other` in turn, and then the rest of the longer one.
@@ -143,7 +144,7 @@ pub trait IndexedParallelIterator: ParallelIterator {
     where
         I: IntoParallelIterator<Item = Self::Item, Iter: IndexedParallelIterator>,
     {
-        Reshape::new(self, Interleaved(other.into_par_iter()))
+        Reshape::new(self, With(other.into_par_iter(), Interleaved))
     }
 
     /// Takes items from this iterator and `other` in turn, until the one whose turn it is has none.

@@ -105,6 +105,16 @@ impl Pool {
         }
     }
 
+    /// Whether more threads are awake than there are CPUs, so that one which spins keeps out one
+    /// which has work. The caller counts as one more, unless it has a seat's own CPU.
+    pub(super) fn is_crowded(&self) -> bool {
+        let counts = self.idle.counts();
+        let awake = self
+            .size()
+            .saturating_sub(counts.of(PARKED) + counts.of(WAITER));
+        awake >= self.cpus && (self.size() > self.cpus || !self.lends_seats)
+    }
+
     /// Turns a searcher busy, and passes the search on if there is more work.
     ///
     /// A worker that was `just_woken` wakes two, so that a large pool starts in logarithmic time.

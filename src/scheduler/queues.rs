@@ -6,8 +6,8 @@ use super::job::Job;
 use super::lane::Root;
 use super::latch::wakeable_self;
 use super::state::Pool;
-use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
-use crate::sync::atomic::{AtomicUsize, fence};
+use crate::sync::atomic::AtomicUsize;
+use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::deque::{Injector, Steal};
 use crate::sync::parking::Thread;
 use crate::sync::{Mutex, lock};
@@ -105,7 +105,7 @@ impl Queues {
         let edit = |edit: &dyn Fn(&mut Vec<Thread>)| {
             let mut servers = lock(&self.servers);
             edit(&mut servers);
-            // Relaxed: `Latch::sleep_unless` fences it, against the fence in `queue_call`.
+            // Relaxed: `Latch::sleep_unless` fences it, against `announce` in `queue_call`.
             self.server_count.store(servers.len(), Relaxed);
         };
         edit(&|servers| servers.push(me.clone()));
@@ -120,9 +120,8 @@ impl Pool {
         let queues = &self.queues;
         queues.calls.push(errand);
         queues.arrivals.push(None);
+        // Its fence also pairs with that of a server in `Latch::sleep_unless`.
         self.announce(None);
-        // Pairs with the fence in `Latch::sleep_unless`.
-        fence(SeqCst);
         if queues.server_count.load(Relaxed) > 0 {
             lock(&queues.servers).iter().for_each(Thread::unpark);
         }
@@ -162,7 +161,7 @@ impl Pool {
         let seat = &self.seats()[index];
         seat.mail.push(errand);
         // Pairs with the fences in `Pool::park` and `Latch::sleep_unless`.
-        fence(SeqCst);
+        crate::sync::atomic::fence(crate::sync::atomic::Ordering::SeqCst);
         self.summon(seat);
     }
 }

@@ -67,6 +67,9 @@ impl<'a> Search<'a> {
                 Some(Lead::Elsewhere) => return Some(Lead::Elsewhere),
                 None => None,
             };
+            if self.pool.is_crowded() && !cfg!(tine_loom) {
+                std::thread::yield_now();
+            }
             if spin(self.ripe, &interrupted) {
                 return Some(Lead::Elsewhere);
             }

@@ -16,6 +16,8 @@ pub(crate) struct Pool {
     pub(super) seats: Box<[Seat]>,
     /// How many of `seats` are in use: fewer than all if the OS refused threads.
     size: AtomicUsize,
+    /// How many threads the process can run at once.
+    pub(super) cpus: usize,
     /// Whether outside callers may borrow seats.
     pub(super) lends_seats: bool,
     /// Set if no worker could start, so that callers must serve the queues.
@@ -37,6 +39,7 @@ impl Pool {
             weak_self: weak_self.clone(),
             seats: (0..size).map(Seat::new).collect(),
             size: AtomicUsize::new(size),
+            cpus: num_cpus::get(),
             lends_seats,
             unstaffed: AtomicBool::new(false),
             is_ownerless: AtomicBool::new(false),

@@ -1,5 +1,6 @@
 //! One iterator after another.
 
+use super::pairing::{Pairing, With};
 use super::reshape::Shape;
 use crate::iter::plumbing::{
     Consumer, Cutting, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
@@ -42,8 +43,7 @@ where
 {
     #[track_caller]
     fn len(&self) -> usize {
-        let len = self.0.len().checked_add(self.1.len());
-        len.expect("overflow: the length of this `chain` does not fit in usize")
+        <Chained as Pairing<A::Item, _>>::len(self.0.len(), self.1.len())
     }
 
     fn drive<C: Consumer<A::Item>>(self, consumer: C) -> C::Result {
@@ -54,37 +54,29 @@ where
     }
 
     fn with_producer<CB: ProducerCallback<A::Item>>(self, callback: CB) -> CB::Output {
-        Before(self.1).wrap_iter(self.0, callback)
+        With(self.1, Chained).wrap_iter(self.0, callback)
     }
 }
 
-/// The second iterator, waiting for the first producer.
-struct Before<B>(B);
+struct Chained;
 
-impl<B: IndexedParallelIterator> Shape<B::Item> for Before<B> {
-    type Out = B::Item;
+impl<T: Send> Pairing<T, T> for Chained {
+    type Out = T;
 
-    fn wrap<P, CB>(self, first: P, len: usize, callback: CB) -> CB::Output
-    where
-        P: Producer<Item = B::Item>,
-        CB: ProducerCallback<B::Item>,
-    {
-        After(first, len).wrap_iter(self.0, callback)
+    #[inline]
+    fn len(first: usize, second: usize) -> usize {
+        (first.checked_add(second))
+            .expect("overflow: the length of this `chain` does not fit in usize")
     }
-}
 
-/// The first producer and its length, waiting for the second.
-struct After<A>(A, usize);
-
-impl<A: Producer<Item: Send>> Shape<A::Item> for After<A> {
-    type Out = A::Item;
-
-    fn wrap<P, CB>(self, second: P, _: usize, callback: CB) -> CB::Output
+    #[inline]
+    fn pair<P, Q, CB>(first: (P, usize), second: (Q, usize), callback: CB) -> CB::Output
     where
-        P: Producer<Item = A::Item>,
-        CB: ProducerCallback<A::Item>,
+        P: Producer<Item = T>,
+        Q: Producer<Item = T>,
+        CB: ProducerCallback<T>,
     {
-        callback.callback(ChainProducer(self.0, second, self.1))
+        callback.callback(ChainProducer(first.0, second.0, first.1))
     }
 }
 

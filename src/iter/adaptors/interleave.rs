@@ -1,47 +1,40 @@
 //! Alternating between two iterators.
 
-use super::reshape::{Reshape, Shape};
+use super::pairing::{Pairing, With};
+use super::reshape::Reshape;
 use super::window::Take;
-use crate::iter::IndexedParallelIterator;
 use crate::iter::plumbing::{Cutting, Producer, ProducerCallback};
 
-/// The iterator of [`interleave`](IndexedParallelIterator::interleave).
-pub type Interleave<I, J> = Reshape<I, Interleaved<J>>;
-/// The iterator of [`interleave_shortest`](IndexedParallelIterator::interleave_shortest).
+/// The iterator of [`interleave`](crate::iter::IndexedParallelIterator::interleave).
+pub type Interleave<I, J> = Reshape<I, With<J, Interleaved>>;
+/// The iterator of [`interleave_shortest`](crate::iter::IndexedParallelIterator::interleave_shortest).
 pub type InterleaveShortest<I, J> = Interleave<Take<I>, Take<J>>;
 
 #[derive(Clone, Debug)]
-pub struct Interleaved<J>(pub(crate) J);
+pub struct Interleaved;
 
-impl<J: IndexedParallelIterator> Shape<J::Item> for Interleaved<J> {
-    type Out = J::Item;
+impl<T: Send> Pairing<T, T> for Interleaved {
+    type Out = T;
 
-    fn len(&self, len: usize) -> usize {
-        let len = len.checked_add(self.0.len());
-        len.expect("overflow: the length of this `interleave` does not fit in usize")
+    #[inline]
+    fn len(first: usize, second: usize) -> usize {
+        (first.checked_add(second))
+            .expect("overflow: the length of this `interleave` does not fit in usize")
     }
 
-    fn wrap<P, CB>(self, first: P, len: usize, callback: CB) -> CB::Output
+    #[inline]
+    fn pair<P, Q, CB>(first: (P, usize), second: (Q, usize), callback: CB) -> CB::Output
     where
-        P: Producer<Item = J::Item>,
-        CB: ProducerCallback<J::Item>,
+        P: Producer<Item = T>,
+        Q: Producer<Item = T>,
+        CB: ProducerCallback<T>,
     {
-        After(first, len).wrap_iter(self.0, callback)
-    }
-}
-
-/// The first producer and its length, waiting for the second.
-struct After<A>(A, usize);
-
-impl<A: Producer<Item: Send>> Shape<A::Item> for After<A> {
-    type Out = A::Item;
-
-    fn wrap<P, CB>(self, b: P, len: usize, callback: CB) -> CB::Output
-    where
-        P: Producer<Item = A::Item>,
-        CB: ProducerCallback<A::Item>,
-    {
-        callback.callback(Alternating::new(self.0, b, (self.1, len), true))
+        callback.callback(Alternating::new(
+            first.0,
+            second.0,
+            (first.1, second.1),
+            true,
+        ))
     }
 }
 

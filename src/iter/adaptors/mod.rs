@@ -14,6 +14,7 @@ pub(super) mod intersperse;
 mod lent;
 pub(super) mod limits;
 pub(super) mod map;
+pub(super) mod pairing;
 pub(super) mod panic_fuse;
 pub(super) mod reshape;
 pub(super) mod rev;

@@ -1,55 +1,39 @@
 //! Pairing the items of two iterators.
 
-use super::reshape::{Reshape, Shape};
-use crate::iter::IndexedParallelIterator;
+use super::pairing::{Pairing, With};
+use super::reshape::Reshape;
+use super::window::truncate;
 use crate::iter::plumbing::{Cutting, Producer, ProducerCallback};
 use std::iter;
 
-/// The iterator of [`zip`](IndexedParallelIterator::zip).
-pub type Zip<A, B> = Reshape<A, Zipped<B>>;
-/// The iterator of [`zip_eq`](IndexedParallelIterator::zip_eq).
-pub type ZipEq<A, B> = Reshape<A, Zipped<B, true>>;
+/// The iterator of [`zip`](crate::iter::IndexedParallelIterator::zip).
+pub type Zip<A, B> = Reshape<A, With<B, Zipped<false>>>;
+/// The iterator of [`zip_eq`](crate::iter::IndexedParallelIterator::zip_eq).
+pub type ZipEq<A, B> = Reshape<A, With<B, Zipped<true>>>;
 
 /// `EQUAL` only keeps the two aliases distinct types.
 #[derive(Clone, Debug)]
-pub struct Zipped<B, const EQUAL: bool = false>(pub(crate) B);
+pub struct Zipped<const EQUAL: bool>;
 
-impl<T: Send, B: IndexedParallelIterator, const EQUAL: bool> Shape<T> for Zipped<B, EQUAL> {
-    type Out = (T, B::Item);
+impl<T: Send, U: Send, const EQUAL: bool> Pairing<T, U> for Zipped<EQUAL> {
+    type Out = (T, U);
 
     #[inline]
-    fn len(&self, len: usize) -> usize {
-        len.min(self.0.len())
+    fn len(first: usize, second: usize) -> usize {
+        first.min(second)
     }
 
     #[inline]
-    fn wrap<P, CB>(self, first: P, len: usize, callback: CB) -> CB::Output
+    fn pair<P, Q, CB>(first: (P, usize), second: (Q, usize), callback: CB) -> CB::Output
     where
         P: Producer<Item = T>,
-        CB: ProducerCallback<Self::Out>,
-    {
-        After(first, len).wrap_iter(self.0, callback)
-    }
-}
-
-/// The first producer and its length, waiting for the second.
-struct After<A>(A, usize);
-
-impl<A: Producer<Item: Send>, U: Send> Shape<U> for After<A> {
-    type Out = (A::Item, U);
-
-    #[inline]
-    fn wrap<P, CB>(self, second: P, len: usize, callback: CB) -> CB::Output
-    where
-        P: Producer<Item = U>,
-        CB: ProducerCallback<Self::Out>,
+        Q: Producer<Item = U>,
+        CB: ProducerCallback<(T, U)>,
     {
         // Cut to length now, or running backwards would first compute the longer one's surplus.
-        let shared = len.min(self.1);
-        let first = super::window::truncate(self.0, self.1, shared);
         callback.callback(ZipProducer(
-            first,
-            super::window::truncate(second, len, shared),
+            truncate(first.0, first.1, second.1),
+            truncate(second.0, second.1, first.1),
         ))
     }
 }

@@ -1,6 +1,6 @@
 //! Running a piece by recursive halving, with each right half on offer while the left one runs.
 
-use super::plan::Plan;
+use super::plan::{Plan, finished, run_loop};
 use super::{Piece, Source};
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, UnindexedProducer};
 use crate::pool::Here;
@@ -9,8 +9,8 @@ use crate::pool::Here;
 trait Halving<T, C: Consumer<T>>: Send + Sized {
     fn halve(self, plan: &Plan) -> Result<(Self, Self, C::Reducer), Self>;
 
-    /// A steal shows that threads are idle, so cutting starts afresh.
-    fn note_stolen(&mut self, plan: &Plan);
+    /// Called when a thread starts on the piece, which is the whole loop or was `stolen`.
+    fn begin(&mut self, plan: &Plan, stolen: bool);
 
     /// Runs the piece as one block, in the folder of the block before it if there is one.
     fn run(self, running: Option<C::Folder>) -> C::Folder;
@@ -59,11 +59,7 @@ fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
             first = walk(here, plan, left, running);
         }
     };
-    let mut offered = |here: &Here<'_>, plan: &Plan| {
-        if let Some(right) = right.take() {
-            second = start(here, plan, right);
-        }
-    };
+    let mut offered = |here: &Here<'_>, plan: &Plan| second = start(here, plan, &mut right, true);
     plan.offer(here, &mut own, &mut offered);
     let (first, second) = match (first?, right) {
         (Partial::Open(folder), Some(kept)) => return walk(here, plan, kept, Some(folder)),
@@ -73,13 +69,23 @@ fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
     Some(Partial::Done(reducer.reduce(first, second)))
 }
 
+/// Walks a piece that this thread has begun or stolen.
 fn start<T, C: Consumer<T>, H: Halving<T, C>>(
     here: &Here<'_>,
     plan: &Plan,
-    mut piece: H,
+    piece: &mut Option<H>,
+    stolen: bool,
 ) -> Option<C::Result> {
-    piece.note_stolen(plan);
+    let mut piece = piece.take()?;
+    piece.begin(plan, stolen);
     walk(here, plan, piece, None).map(Partial::close)
+}
+
+fn run<T, C: Consumer<T>>(len: usize, min: usize, piece: impl Halving<T, C>) -> C::Result {
+    let (mut piece, mut result) = (Some(piece), None);
+    let mut root = |here: &Here<'_>, plan: &Plan| result = start(here, plan, &mut piece, false);
+    run_loop(len, min, &mut root);
+    finished(result)
 }
 
 fn open_folder<T, C: Consumer<T>>(
@@ -103,11 +109,10 @@ struct Indexed<S, C> {
 }
 
 pub(super) fn indexed<S: Source, C: Consumer<S::Item>>(
-    here: &Here<'_>,
-    plan: &Plan,
     piece: Piece<S, C>,
-) -> Option<C::Result> {
-    walk(here, plan, Indexed { piece, before: 0 }, None).map(Partial::close)
+    min: usize,
+) -> C::Result {
+    run(piece.len, min, Indexed { piece, before: 0 })
 }
 
 impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
@@ -123,9 +128,9 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
         Ok((after(left, before), after(right, before + middle), reducer))
     }
 
-    fn note_stolen(&mut self, plan: &Plan) {
-        // Blocks are not ramped up again, as each block may be costly to start.
-        self.before = plan.longest_block;
+    fn begin(&mut self, plan: &Plan, stolen: bool) {
+        // A thief does not start from one item again, as each block may be costly to start.
+        self.before = if stolen { plan.longest_block } else { 0 };
     }
 
     fn run(self, running: Option<C::Folder>) -> C::Folder {
@@ -145,16 +150,18 @@ struct Unindexed<P, C> {
 }
 
 pub(super) fn unindexed<P: UnindexedProducer, C: UnindexedConsumer<P::Item>>(
-    here: &Here<'_>,
-    plan: &Plan,
-    (producer, consumer): (P, C),
-) -> Option<C::Result> {
-    let piece = Unindexed {
-        producer,
-        consumer,
-        depth_left: 0,
-    };
-    start(here, plan, piece)
+    producer: P,
+    consumer: C,
+) -> C::Result {
+    run(
+        0,
+        1,
+        Unindexed {
+            producer,
+            consumer,
+            depth_left: 0,
+        },
+    )
 }
 
 impl<P: UnindexedProducer, C: UnindexedConsumer<P::Item>> Halving<P::Item, C> for Unindexed<P, C> {
@@ -177,7 +184,8 @@ impl<P: UnindexedProducer, C: UnindexedConsumer<P::Item>> Halving<P::Item, C> fo
         }
     }
 
-    fn note_stolen(&mut self, plan: &Plan) {
+    fn begin(&mut self, plan: &Plan, _: bool) {
+        // A steal shows that threads are idle, so it renews the ration.
         self.depth_left = plan.reserve + 1;
     }
 

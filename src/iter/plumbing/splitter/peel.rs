@@ -5,8 +5,8 @@
 //! costs one atomic operation, and the consumer is cut only when work really changes threads.
 
 use super::pace::Pace;
-use super::plan::{Plan, Step, run_loop};
-use super::{Piece, Source, stopped_without_a_panic};
+use super::plan::{Plan, Step, finished, run_loop};
+use super::{Piece, Source};
 use crate::iter::plumbing::{Consumer, Folder, Reducer, merge};
 use crate::pool::{Backlog, Here};
 
@@ -15,7 +15,7 @@ pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usiz
     let len = piece.len;
     let mut root = Peel::new(piece, false);
     run_loop(len, min, &mut root);
-    root.result.unwrap_or_else(|| stopped_without_a_panic())
+    finished(root.result)
 }
 
 /// One thread's piece. Its result, like all here, is `None` if a panic has stopped the loop.

@@ -95,3 +95,13 @@ impl Plan {
         pool::offer(here, || run(own, here), &mut |here| run(offered, here))
     }
 }
+
+/// The result of a loop that has returned, and so was not stopped by a panic.
+#[inline]
+pub(super) fn finished<R>(result: Option<R>) -> R {
+    #[cold]
+    fn missing() -> ! {
+        unreachable!("only a panic stops a loop")
+    }
+    result.unwrap_or_else(|| missing())
+}
