@@ -7,15 +7,21 @@ use super::queues::Errand;
 use super::search::spin;
 use super::seat::Seat;
 use super::state::Pool;
-use super::tuning::CALLER_SPIN;
-use crate::sync::per_thread;
+use super::tuning::{CALLER_SPIN, PATIENCE};
+use crate::sync::{Stamp, per_thread};
 use crate::unwind::catch;
 use std::cell::Cell;
 use std::panic::resume_unwind;
+use std::time::Duration;
 
 per_thread! {
     /// Coming back to one seat keeps its memory in this core's cache, and other callers off it.
     static LAST_SEAT: Cell<usize> = Cell::new(0);
+}
+
+per_thread! {
+    /// How long to spin for a seat or a result: not at all, if the last queued call was long.
+    static SPIN: Cell<Duration> = Cell::new(CALLER_SPIN);
 }
 
 /// A seat that an outside thread holds.
@@ -85,7 +91,7 @@ impl Pool {
     #[cold]
     fn borrow_any(&self) -> Option<Guest<'_>> {
         let mut guest = None;
-        spin(CALLER_SPIN, || {
+        spin(SPIN.with(Cell::get), || {
             let free = |seat: &&Seat| !seat.is_held() && seat.detached.is_empty();
             let mut seats = self.seats().iter().filter(free);
             guest = seats.find_map(|seat| self.borrow(seat));
@@ -122,7 +128,7 @@ impl Pool {
     #[inline(never)]
     fn queue_and_wait(&self, work: &mut (dyn FnMut(&Here<'_>) + Send)) {
         let latch = Latch::new();
-        let mut outcome = Ok(());
+        let mut outcome = (Ok(()), Duration::ZERO);
         // Raw, because the caller may return while the closure that holds them is still on a stack.
         struct Borrowed<T: ?Sized>(*mut T);
         // SAFETY: it stands for a `&mut T`.
@@ -132,12 +138,24 @@ impl Pool {
             let (work, outcome, reply) = { parts };
             // SAFETY: the caller touches neither until the reply.
             let (work, outcome) = unsafe { (&mut *work.0, &mut *outcome.0) };
-            *outcome = catch(|| Here::with(|here| work(here.expect("jobs run on a seat"))));
+            let start = Stamp::now();
+            *outcome = (
+                catch(|| Here::with(|here| work(here.expect("jobs run on a seat")))),
+                start.elapsed(),
+            );
             reply.send();
         };
         // SAFETY: we wait for the reply, after which the job uses nothing that it borrowed.
         self.queue_call(Errand::Detached(unsafe { Job::borrowing(job) }));
-        self.wait_outside(&latch);
+        self.wait_outside(&latch, SPIN.with(Cell::get));
+        let (outcome, took) = outcome;
+        SPIN.with(|spin| {
+            spin.set(if took < PATIENCE {
+                CALLER_SPIN
+            } else {
+                Duration::ZERO
+            })
+        });
         if let Err(payload) = outcome {
             resume_unwind(payload);
         }

@@ -10,6 +10,7 @@ use super::latch::Latch;
 use super::node::Node;
 use super::queues::{Errand, pop};
 use super::state::Pool;
+use super::tuning::CALLER_SPIN;
 use crate::sync::atomic::AtomicUsize;
 use crate::sync::atomic::Ordering::{AcqRel, Relaxed};
 use crate::sync::{Mutex, lock};
@@ -108,7 +109,7 @@ impl Group {
             None => {
                 self.attempt(body);
                 drop(share);
-                self.pool().wait_outside(&self.node.latch);
+                self.pool().wait_outside(&self.node.latch, CALLER_SPIN);
             }
         });
         let panic = lock(&self.first_panic).take();

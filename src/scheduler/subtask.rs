@@ -5,6 +5,7 @@ use super::lane::Root;
 use super::latch::Latch;
 use super::node::Node;
 use super::state::Pool;
+use super::tuning::CALLER_SPIN;
 use std::sync::Arc;
 
 /// The end of a job that some other thread may have started.
@@ -36,7 +37,7 @@ impl Completion {
     pub(crate) fn wait(&self, pool: &Pool) {
         Here::within(pool, |here| match here {
             Some(here) => here.wait_for(&self.0),
-            None => pool.wait_outside(&self.0.latch),
+            None => pool.wait_outside(&self.0.latch, CALLER_SPIN),
         });
     }
 }

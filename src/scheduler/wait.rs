@@ -6,6 +6,7 @@ use super::node::Node;
 use super::search::{Lead, Search, spin};
 use super::state::Pool;
 use super::tuning::{CALLER_SPIN, LONE_SEAT_POLL, PATIENCE};
+use std::time::Duration;
 
 impl Here<'_> {
     /// Returns when `node` is done. Meanwhile runs its descendants and this seat's broadcasts.
@@ -54,7 +55,7 @@ impl Here<'_> {
 
 impl Pool {
     /// Waits, without a seat in this pool, for work that was queued at it.
-    pub(super) fn wait_outside(&self, latch: &Latch) {
+    pub(super) fn wait_outside(&self, latch: &Latch, spin_for: Duration) {
         if self.is_unstaffed() {
             while !latch.is_set() {
                 if self.with_lone_seat(|here| here.yield_now()) != Some(true) && !latch.is_set() {
@@ -65,7 +66,7 @@ impl Pool {
         Here::with(|here| match here {
             Some(here) => here.serve_calls_until(latch),
             None => {
-                while !spin(CALLER_SPIN, || latch.is_set()) {
+                while !spin(spin_for, || latch.is_set()) {
                     latch.sleep_unless(|| false);
                 }
             }

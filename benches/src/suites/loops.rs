@@ -68,6 +68,16 @@ fn small(cases: &mut Vec<Case>) {
     }
 }
 
+fn small_from_several(cases: &mut Vec<Case>) {
+    cases.push(Case::new("small", "sum, 100, from four threads", || {
+        race!(
+            numbers(100),
+            |v| from_four_threads(500, || black_box(v).iter().sum()),
+            from_four_threads(500, || v.par_iter().sum())
+        )
+    }));
+}
+
 fn nested(cases: &mut Vec<Case>) {
     for (rows, columns) in [
         (20_000, 4),
@@ -201,22 +211,30 @@ fn even(cases: &mut Vec<Case>) {
             Box::new(paused),
         );
     }
-    let callers = || {
-        race!(
-            vec![100; 2_000],
-            |v| from_four_threads(10, || v.iter().map(|n| burn(*n)).fold(0, u64::wrapping_add)),
-            from_four_threads(10, || v
-                .par_iter()
-                .map(|n| burn(*n))
-                .reduce(|| 0, u64::wrapping_add))
-        )
-    };
-    add("four callers at once".into(), Box::new(callers));
+    for (calls, len) in [(20, 2_000), (4, 20_000)] {
+        let callers = move || {
+            race!(
+                vec![100; len],
+                |v| from_four_threads(calls, || v
+                    .iter()
+                    .map(|n| burn(*n))
+                    .fold(0, u64::wrapping_add)),
+                from_four_threads(calls, || v
+                    .par_iter()
+                    .map(|n| burn(*n))
+                    .reduce(|| 0, u64::wrapping_add))
+            )
+        };
+        add(
+            format!("four callers at once, {len} x 100 ns"),
+            Box::new(callers),
+        );
+    }
 }
 
 pub fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
-    for family in [small, nested, uneven, even] {
+    for family in [small, small_from_several, nested, uneven, even] {
         family(&mut cases);
     }
     cases
