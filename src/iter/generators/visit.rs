@@ -42,7 +42,7 @@ where
                 folder = folder.consume(node);
             } else if is_cut_due {
                 // The node may be slow, so its children are offered before it runs.
-                let children = (self.children_of)(&node).into_iter();
+                let children = &mut (self.children_of)(&node).into_iter();
                 let (before, after) = Self::place(node);
                 self.postpone(before, children, after, depth);
             } else {
@@ -63,7 +63,7 @@ where
             folder = folder.consume(node);
         }
         match (children.next(), after) {
-            (Some(first), after) => self.branch((first, children, after), depth, limit, folder),
+            (Some(first), after) => self.branch(first, &mut children, after, depth, limit, folder),
             (None, Some(node)) => folder.consume(node),
             (None, None) => folder,
         }
@@ -72,7 +72,10 @@ where
     #[inline(never)]
     fn branch<F: Folder<S>>(
         &mut self,
-        (mut child, mut children, after): (S, I::IntoIter, Option<S>),
+        mut child: S,
+        // By reference: copying an iterator that was just written field by field stalls the CPU.
+        children: &mut I::IntoIter,
+        after: Option<S>,
         depth: u32,
         limit: u32,
         mut folder: F,
@@ -109,7 +112,13 @@ where
     }
 
     #[cold]
-    fn postpone(&mut self, before: Option<S>, children: I::IntoIter, after: Option<S>, depth: u32) {
+    fn postpone(
+        &mut self,
+        before: Option<S>,
+        children: &mut I::IntoIter,
+        after: Option<S>,
+        depth: u32,
+    ) {
         let parent = |node| (node, depth, true);
         let children = children.map(|child| (child, depth.wrapping_add(1), false));
         let entries = before
