@@ -168,7 +168,7 @@ pub fn cases() -> Vec<Case> {
         case("par_map_ordered, trivial, window 64", || {
             stream(100_000, 64, |item| item + 1)
         }),
-        case("par_map_ordered, 20 ns, window 256", || {
+        case("par_map_ordered, 10 ns, window 256", || {
             stream(100_000, 256, |item| burn(16 + item % 8))
         }),
         case("par_map_ordered, 1 us, window 256", || {
