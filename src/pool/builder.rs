@@ -122,10 +122,14 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
     }
 
     fn start(mut self) -> Result<(Crew, Settings), ThreadPoolBuildError> {
-        let size = self.settings.size();
-        self.settings.num_threads = size;
-        self.settings.names = self.name.map(|name| (0..size).map(name).collect());
-        let crew = Crew::complete(&self.settings, &mut self.starter)?;
+        self.settings.num_threads = self.settings.size();
+        let mut names = vec![String::new(); self.settings.num_threads];
+        let mut name = |index: usize| {
+            names[index] = self.name.as_mut()?(index);
+            Some(names[index].clone())
+        };
+        let crew = Crew::complete(&self.settings, &mut name, &mut self.starter)?;
+        self.settings.names = self.name.is_some().then_some(names);
         Ok((crew, self.settings))
     }
 }
@@ -170,6 +174,7 @@ impl<S> ThreadPoolBuilder<S> {
         F: FnMut(usize) -> String + 'static,
     {
         self.name = Some(Box::new(name));
+        self.settings.names = Some(Vec::new());
         self
     }
 

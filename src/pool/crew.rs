@@ -10,6 +10,9 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
+/// Gives the user's name for a worker, just before it starts.
+type Namer<'a> = &'a mut dyn FnMut(usize) -> Option<String>;
+
 /// A pool and its threads, in one process.
 pub(super) struct Crew {
     pub(super) pool: Arc<Pool>,
@@ -41,6 +44,7 @@ impl Crew {
     /// Starts every thread, or fails and ends those that it started.
     pub(super) fn complete(
         settings: &Settings,
+        name: Namer<'_>,
         starter: &mut dyn StartWorker,
     ) -> Result<Crew, ThreadPoolBuildError> {
         if settings.use_current_thread && Here::with(|here| here.is_some()) {
@@ -48,7 +52,7 @@ impl Crew {
         }
         let mut crew = Crew::without_threads(settings);
         let first = usize::from(settings.use_current_thread);
-        crew.hire(first, settings, starter)
+        crew.hire(first, settings, name, starter)
             .map_err(ThreadPoolBuildError::spawn)?;
         if settings.use_current_thread {
             crew.pool.adopt_current_thread();
@@ -59,7 +63,8 @@ impl Crew {
     /// Starts as many threads as the OS allows, which may be none.
     pub(super) fn best_effort(settings: &Settings) -> Crew {
         let mut crew = Crew::without_threads(settings);
-        if crew.hire(0, settings, &mut OsThreads).is_err() {
+        let name = &mut |index: usize| Some(settings.names.as_ref()?[index].clone());
+        if crew.hire(0, settings, name, &mut OsThreads).is_err() {
             crew.pool.make_do_with(crew.hired);
         }
         crew
@@ -69,13 +74,14 @@ impl Crew {
         &mut self,
         first: usize,
         settings: &Settings,
+        name: Namer<'_>,
         starter: &mut dyn StartWorker,
     ) -> io::Result<()> {
         for index in first..self.pool.size() {
             let thread = starter.start(ThreadBuilder {
                 pool: self.pool.clone(),
                 index,
-                name: settings.names.as_ref().map(|names| names[index].clone()),
+                name: name(index),
                 stack_size: settings.stack_size,
                 start_handler: settings.start_handler.clone(),
                 exit_handler: settings.exit_handler.clone(),

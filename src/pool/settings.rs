@@ -22,6 +22,7 @@ pub fn max_num_threads() -> usize {
 pub(super) struct Settings {
     /// Zero for the default.
     pub(super) num_threads: usize,
+    /// By index. `Some` if the user names the workers.
     pub(super) names: Option<Vec<String>>,
     pub(super) stack_size: Option<usize>,
     pub(super) panic_handler: Option<PanicHandler>,

@@ -109,3 +109,18 @@ fn a_thread_local_destructor_can_make_parallel_calls() {
     thread::spawn(|| LAST.with(|last| (last.set(Farewell(sender)).is_ok(), fib(10))));
     assert_eq!(receiver.recv_timeout(HANG), Ok(61));
 }
+
+#[cfg(not(feature = "broadcast"))]
+#[test]
+fn a_stream_of_small_calls_puts_no_worker_to_sleep() {
+    // Each sleep is a system call, and so is the wake-up by the next call.
+    let pool = pool(4);
+    let small = || pool.install(|| (0..3).into_par_iter().sum::<u32>());
+    // On a busy machine a stream can be interrupted, so it gets many tries.
+    eventually(|| {
+        (0..100).for_each(|_| assert_eq!(small(), 3));
+        let parks = pool.stats().parks;
+        (0..2000).for_each(|_| assert_eq!(small(), 3));
+        pool.stats().parks - parks < 20
+    });
+}

@@ -32,6 +32,7 @@ macro_rules! chains {
 
 /// `f` is the work on each item. Its results are below 2^32.
 #[rustfmt::skip]
+#[expect(clippy::map_flatten, clippy::unnecessary_to_owned, reason = "they mirror the parallel chains")]
 pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + Send + Sync + 'static) -> Vec<Case> {
     let g = move |item: &u64| f(*item);
     let odd = move |item: &u64| f(*item) % 2 == 1;
