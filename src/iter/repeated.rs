@@ -27,13 +27,14 @@ impl<T> Repeated<T> {
 
 impl<T: Clone + Send> Producer for Repeated<T> {
     type Item = T;
-    type IntoIter = either::Either<iter::RepeatN<T>, iter::Empty<T>>;
+    type IntoIter = either::Either<iter::Fuse<iter::RepeatN<T>>, iter::Empty<T>>;
     const CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         match self.value {
-            Some(value) => either::Left(iter::repeat_n(value, self.count)),
+            // Behind `fuse`, even `count` makes the clones, as it does in rayon.
+            Some(value) => either::Left(iter::repeat_n(value, self.count).fuse()),
             None => either::Right(iter::empty()),
         }
     }

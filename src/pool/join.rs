@@ -17,6 +17,7 @@ use std::panic::resume_unwind;
 /// # Panics
 ///
 /// Both closures always run. If either panics, so does `join`; if both do, with the payload of `a`.
+/// `b` may run while that panic unwinds, and so see [`std::thread::panicking`].
 ///
 /// # Examples
 ///

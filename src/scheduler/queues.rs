@@ -158,10 +158,11 @@ impl Pool {
 
     #[cfg(feature = "broadcast")]
     pub(super) fn mail(&self, index: usize, errand: Errand) {
+        use crate::sync::atomic::{Ordering::SeqCst, fence};
         let seat = &self.seats()[index];
         seat.mail.push(errand);
         // Pairs with the fences in `Pool::park` and `Latch::sleep_unless`.
-        crate::sync::atomic::fence(crate::sync::atomic::Ordering::SeqCst);
+        fence(SeqCst);
         self.summon(seat);
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! Two things must hold. Recorded joins have been *ending* in quick succession, which shows that
 //! the leaves are short; a quick descent shows nothing. And enough older work waits to be stolen:
-//! `Pool::reserve` pieces. Within one recursion, that drops by one for each further quick
-//! sample, down to one.
+//! `Pool::reserve` pieces. Within one recursion, that drops by one for each further quick sample,
+//! down to one.
 //!
 //! The answer is cached in one thread-local flag. A thief that takes any of the older work clears
 //! the flag, so the owner's next join is recorded and decides again.

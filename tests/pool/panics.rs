@@ -134,6 +134,36 @@ fn a_loop_stops_soon_after_a_panic() {
 }
 
 #[test]
+fn loops_that_run_as_several_stop_after_a_panic_too() {
+    watched(|| {
+        for pool in pools() {
+            let check = |item: u64| if item == 1000 { fail("item") } else { false };
+            let endless = || (0..u64::MAX / 2).into_par_iter();
+            let later = || (2000..u64::MAX / 2).into_par_iter();
+            pool.install(|| {
+                assert_eq!(panic_of(|| endless().position_first(check)), "item");
+                assert_eq!(
+                    panic_of(|| endless().rev().find_last(|item| check(*item))),
+                    "item"
+                );
+                assert_eq!(
+                    panic_of(|| endless().chain(later()).map(check).count()),
+                    "item"
+                );
+                assert_eq!(
+                    panic_of(|| endless()
+                        .chain(later())
+                        .map(check)
+                        .with_threshold(9)
+                        .count()),
+                    "item"
+                );
+            });
+        }
+    });
+}
+
+#[test]
 fn every_forced_piece_runs_after_a_panic() {
     for pool in pools() {
         let ran = AtomicUsize::new(0);

@@ -12,7 +12,7 @@ use std::fmt;
 ///
 /// `Seed` is a value that is cloned for each run, and that the run's state is made from.
 pub trait Op<In, Seed = ()>: Sync + Send {
-    type Out: Send;
+    type Out;
     type State;
 
     const KIND: Kind;
@@ -103,7 +103,7 @@ impl<I: fmt::Debug, O, Seed> fmt::Debug for Adapt<I, O, Seed> {
 impl<I, O, Seed> ParallelIterator for Adapt<I, O, Seed>
 where
     I: ParallelIterator,
-    O: Op<I::Item, Seed>,
+    O: Op<I::Item, Seed, Out: Send>,
     Seed: Clone + Send,
 {
     type Item = O::Out;
@@ -141,7 +141,7 @@ where
 impl<I, O, Seed> IndexedParallelIterator for Adapt<I, O, Seed>
 where
     I: IndexedParallelIterator,
-    O: OneToOne<I::Item, Seed>,
+    O: OneToOne<I::Item, Seed, Out: Send>,
     Seed: Clone + Send,
 {
     #[inline]

@@ -9,7 +9,7 @@ use std::iter;
 use std::marker::PhantomData;
 
 /// A consumer, producer or callback with an op attached.
-pub(super) struct Applied<'a, B, O, Seed> {
+pub(in crate::iter) struct Applied<'a, B, O, Seed> {
     base: B,
     op: &'a O,
     seed: Seed,

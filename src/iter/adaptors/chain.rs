@@ -1,7 +1,9 @@
 //! One iterator after another.
 
 use super::pairing::{Pairing, With};
+use super::panic_fuse::SharedFuse;
 use super::reshape::Shape;
+use crate::iter::halt::Halt;
 use crate::iter::plumbing::{
     Consumer, Cutting, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
 };
@@ -18,6 +20,9 @@ impl<A: ParallelIterator, B: ParallelIterator<Item = A::Item>> ParallelIterator 
     type Item = A::Item;
 
     fn drive_unindexed<C: UnindexedConsumer<A::Item>>(self, consumer: C) -> C::Result {
+        let halt = Halt::default();
+        let fuse = SharedFuse::new(&halt);
+        let consumer = fuse.around(consumer);
         // A consumer that writes in place is offered only when there is a length to cut it at.
         let (left, right, reducer) = match self.0.opt_len() {
             Some(len) => consumer.split_at(len),
@@ -48,7 +53,9 @@ where
 
     fn drive<C: Consumer<A::Item>>(self, consumer: C) -> C::Result {
         let Chain(a, b) = self;
-        let (left, right, reducer) = consumer.split_at(a.len());
+        let halt = Halt::default();
+        let fuse = SharedFuse::new(&halt);
+        let (left, right, reducer) = fuse.around(consumer).split_at(a.len());
         let (left, right) = join(|| a.drive(left), || b.drive(right));
         reducer.reduce(left, right)
     }

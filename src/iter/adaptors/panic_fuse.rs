@@ -19,7 +19,7 @@ impl<I: ParallelIterator> ParallelIterator for PanicFuse<I> {
     type Item = I::Item;
 
     fn drive_unindexed<C: UnindexedConsumer<I::Item>>(self, consumer: C) -> C::Result {
-        (self.0).drive_unindexed(Applied::new(consumer, &Fuse(&Halt::default()), ()))
+        (self.0).drive_unindexed(Applied::new(consumer, &Fuse::<true>(&Halt::default()), ()))
     }
 
     fn opt_len(&self) -> Option<usize> {
@@ -33,24 +33,41 @@ impl<I: IndexedParallelIterator> IndexedParallelIterator for PanicFuse<I> {
     }
 
     fn drive<C: Consumer<I::Item>>(self, consumer: C) -> C::Result {
-        (self.0).drive(Applied::new(consumer, &Fuse(&Halt::default()), ()))
+        (self.0).drive(Applied::new(consumer, &Fuse::<true>(&Halt::default()), ()))
     }
 
     fn with_producer<CB: ProducerCallback<I::Item>>(self, callback: CB) -> CB::Output {
-        Fuse(&Halt::default()).wrap_iter(self.0, callback)
+        Fuse::<true>(&Halt::default()).wrap_iter(self.0, callback)
     }
 }
 
+/// Makes its consumer full after a panic. Unless it is `PROMPT`, that is noticed between blocks only,
+/// and costs nothing.
 #[derive(Clone, Copy)]
-struct Fuse<'a>(&'a Halt);
+pub(in crate::iter) struct Fuse<'a, const PROMPT: bool = true>(&'a Halt);
+
+/// For a loop that runs as several, which would otherwise not hear of each other's panics.
+pub(in crate::iter) type SharedFuse<'a> = Fuse<'a, false>;
+
+impl<'a> SharedFuse<'a> {
+    #[inline]
+    pub(in crate::iter) fn new(halt: &'a Halt) -> Self {
+        Fuse(halt)
+    }
+
+    #[inline]
+    pub(in crate::iter) fn around<C>(&self, consumer: C) -> Applied<'_, C, Self, ()> {
+        Applied::new(consumer, self, ())
+    }
+}
 
 /// Blows the fuse if a new panic unwinds through it.
-struct Armed<'a> {
+pub(in crate::iter) struct Armed<'a> {
     halt: &'a Halt,
     was_panicking: bool,
 }
 
-impl<'a> Fuse<'a> {
+impl<'a, const PROMPT: bool> Fuse<'a, PROMPT> {
     fn arm(self) -> Armed<'a> {
         Armed {
             halt: self.0,
@@ -67,10 +84,14 @@ impl Drop for Armed<'_> {
     }
 }
 
-impl<'a, T: Send> Op<T> for Fuse<'a> {
+impl<'a, T, const PROMPT: bool> Op<T> for Fuse<'a, PROMPT> {
     type Out = T;
     type State = Armed<'a>;
-    const KIND: Kind = Kind::Stopping;
+    const KIND: Kind = if PROMPT {
+        Kind::Stopping
+    } else {
+        Kind::OneToOne
+    };
 
     fn start(&self, (): ()) -> Armed<'a> {
         self.arm()

@@ -21,6 +21,8 @@ mod source;
 
 use super::{Consumer, Producer, ProducerCallback, UnindexedConsumer, UnindexedProducer};
 use crate::iter::IndexedParallelIterator;
+use crate::iter::adaptors::panic_fuse::SharedFuse;
+use crate::iter::halt::Halt;
 use crate::pool;
 use piece::Piece;
 pub(crate) use piece::is_too_short_to_share;
@@ -80,6 +82,20 @@ pub(crate) fn bridge_source<S: Source, C: Consumer<S::Item>>(
     source: S,
     consumer: C,
 ) -> C::Result {
+    if const { S::CUTS.exact || C::SEEKS.is_some() } {
+        // These run as joins, whose arms would go on after a panic.
+        split(
+            len,
+            source,
+            SharedFuse::new(&Halt::default()).around(consumer),
+        )
+    } else {
+        split(len, source, consumer)
+    }
+}
+
+#[inline]
+fn split<S: Source, C: Consumer<S::Item>>(len: usize, source: S, consumer: C) -> C::Result {
     let (min, max) = source.limits();
     let piece = Piece {
         len,
