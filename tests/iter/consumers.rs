@@ -112,6 +112,9 @@ fn searches_end_on_endless_input() {
                     nested.find_last(|item| *item == 999_999_000),
                     Some(999_999_000)
                 );
+                let capped = || billion().with_max_len(500);
+                let nested = capped().flat_map(|_| capped());
+                assert_eq!(nested.find_last(|item| item % 7 == 0), Some(999_999_994));
                 let pairs = endless().flat_map(|a| (0..20).into_par_iter().map(move |b| (a, b)));
                 assert_eq!(pairs.find_first(|pair| *pair == (500, 3)), Some((500, 3)));
             });

@@ -1,7 +1,7 @@
 //! A source and its consumer, cut together, and the choice of how to run them.
 
 use super::{Source, halve, pace, peel, seek};
-use crate::iter::plumbing::{Consumer, Folder, Reducer};
+use crate::iter::plumbing::{Consumer, Folder};
 use crate::pool;
 
 /// Whether a loop of `len` items should run as one block, without a look at the pool.
@@ -69,13 +69,9 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
     /// Halves down to `max`. Each side gets its own folder, and runs even if the other panics.
     pub(super) fn force(self, min: usize, max: usize, block: usize) -> C::Result {
         if self.len > max && self.can_halve(min) {
-            let (left, right, reducer) = self.halve();
-            let (left, right) = pool::join(
-                move || left.force(min, max, block),
-                move || right.force(min, max, block),
-            );
-            reducer.reduce(left, right)
-        } else if S::CUTS.exact || self.len <= block {
+            let force = move |piece: Self| piece.force(min, max, block);
+            seek::join_from_sought_end::<S, C>(self.halve(), force, force)
+        } else if S::CUTS.exact || (self.len <= block && !seek::is_from_back::<S, C>()) {
             self.run_whole()
         } else {
             self.adapt(min)

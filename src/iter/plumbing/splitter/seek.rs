@@ -8,14 +8,34 @@ use crate::pool;
 /// A window of fewer cheap items is not worth a loop of its own.
 const WORTHWHILE: usize = 16_384;
 
+pub(super) const fn is_from_back<S: Source, C: Consumer<S::Item>>() -> bool {
+    matches!(C::SEEKS, Some(End::Back))
+}
+
+/// Joins two sides, of which this thread starts the `near` one: the left, unless the back is sought.
+#[inline]
+pub(super) fn join_from_sought_end<S: Source, C: Consumer<S::Item>>(
+    (left, right, reducer): (Piece<S, C>, Piece<S, C>, C::Reducer),
+    near: impl FnOnce(Piece<S, C>) -> C::Result + Send,
+    far: impl FnOnce(Piece<S, C>) -> C::Result + Send,
+) -> C::Result {
+    if const { is_from_back::<S, C>() } {
+        let (right, left) = pool::join(move || near(right), move || far(left));
+        reducer.reduce(left, right)
+    } else {
+        let (left, right) = pool::join(move || near(left), move || far(right));
+        reducer.reduce(left, right)
+    }
+}
+
 #[inline]
 pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
     // A window runs forwards, so from the back all of it is paid for, and one item may be a whole
     // nested search.
-    let first = if let Some(End::Front) = C::SEEKS {
-        WORTHWHILE
-    } else {
+    let first = if is_from_back::<S, C>() {
         1
+    } else {
+        WORTHWHILE
     };
     from_window(piece, min, first.max(min))
 }
@@ -28,26 +48,19 @@ fn from_window<S: Source, C: Consumer<S::Item>>(
     if !piece.can_halve(window) {
         return piece.share(min);
     }
-    let from_front = matches!(C::SEEKS, Some(End::Front));
-    let position = if from_front {
-        window
-    } else {
+    let position = if is_from_back::<S, C>() {
         piece.len - window
-    };
-    let (left, right, reducer) = piece.cut_at(position);
-    let (near, far) = if from_front {
-        (left, right)
     } else {
-        (right, left)
+        window
     };
     let next = if window < WORTHWHILE {
         window * 8
     } else {
         window + window / 2
     };
-    let (near, far) = pool::join(move || near.share(min), move || from_window(far, min, next));
-    match from_front {
-        true => reducer.reduce(near, far),
-        false => reducer.reduce(far, near),
-    }
+    join_from_sought_end(
+        piece.cut_at(position),
+        move |near| near.share(min),
+        move |far| from_window(far, min, next),
+    )
 }
