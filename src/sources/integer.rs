@@ -1,5 +1,7 @@
 //! The types that a range can run over.
 
+use crate::iter::plumbing::Folder;
+
 /// A type whose values can be counted off. Users cannot name or implement it.
 ///
 /// One generic iterator serves them all, so that `(0..n).into_par_iter()` leaves its item type to inference.
@@ -9,6 +11,12 @@ pub trait Integer: Copy + Ord + Send {
 
     /// The value `steps` further on. Past the type's end the result means nothing, but does not panic.
     fn forward(self, steps: u128) -> Self;
+
+    /// Hands `folder` these values, which ascend in steps of one.
+    #[inline]
+    fn feed<F: Folder<Self>>(values: impl DoubleEndedIterator<Item = Self>, folder: F) -> F {
+        folder.consume_iter(values)
+    }
 }
 
 macro_rules! integers {
@@ -59,5 +67,28 @@ impl Integer for char {
                 0
             };
         char::from_u32(code).unwrap_or(char::MAX)
+    }
+
+    /// Takes each side of the gap in a loop of its own, which has nothing to check.
+    #[inline]
+    fn feed<F: Folder<char>>(
+        mut values: impl DoubleEndedIterator<Item = char>,
+        mut folder: F,
+    ) -> F {
+        let Some(first) = values.next() else {
+            return folder;
+        };
+        let start = u32::from(first);
+        let end = u32::from(values.next_back().unwrap_or(first)) + 1;
+        let below = start..end.min(FIRST_SURROGATE);
+        let above = start.max(FIRST_SURROGATE + SURROGATES)..end;
+        for codes in [below, above] {
+            if !codes.is_empty() && !folder.full() {
+                // SAFETY: neither side holds a surrogate, or a code above that of a character.
+                let letters = codes.map(|code| unsafe { char::from_u32_unchecked(code) });
+                folder = folder.consume_iter(letters);
+            }
+        }
+        folder
     }
 }

@@ -47,6 +47,11 @@ impl<T: Integer> Producer for Steps<T> {
         };
         (part(start..start + index), part(start + index..end))
     }
+
+    #[inline]
+    fn fold_with<F: Folder<T>>(self, folder: F) -> F {
+        T::feed(self, folder)
+    }
 }
 
 impl<T: Integer> Iterator for Steps<T> {

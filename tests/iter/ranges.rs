@@ -26,10 +26,15 @@ fn characters_skip_the_surrogates() {
         for range in [
             '\u{D700}'..='\u{E100}',
             '\u{E000}'..='\u{E001}',
+            '\u{D7FF}'..='\u{D7FF}',
+            '\u{D7FF}'..='\u{E000}',
+            '\0'..='z',
             '\u{10FF00}'..=char::MAX,
         ] {
             let all: Vec<_> = pool.install(|| range.clone().into_par_iter().collect());
             assert!(all.into_iter().eq(range.clone()));
+            let total: u64 = pool.install(|| range.clone().into_par_iter().map(u64::from).sum());
+            assert_eq!(total, range.clone().map(u64::from).sum());
             let open = *range.start()..*range.end();
             assert_eq!(open.clone().into_par_iter().len(), open.count());
         }
