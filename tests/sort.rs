@@ -1,18 +1,17 @@
 //! The parallel sorts, against std's, and against comparators that misbehave.
 
+mod support;
+
 use rand::prelude::*;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::SeqCst};
-use std::sync::{LazyLock, Mutex, Once};
+use std::sync::{Mutex, Once};
+use support::pools;
+use tine::ThreadPool;
 use tine::prelude::*;
-use tine::{ThreadPool, ThreadPoolBuilder};
-
-static POOLS: LazyLock<[ThreadPool; 4]> = LazyLock::new(|| {
-    [1, 2, 3, 8].map(|n| ThreadPoolBuilder::new().num_threads(n).build().unwrap())
-});
 
 /// Long enough for the threads to share every kind of pass.
 const LONG: usize = 20_000;
@@ -191,9 +190,9 @@ fn check_order<const PAD: usize>(pool: &ThreadPool, pattern: Pattern, len: usize
 fn short_slices_sort_like_std() {
     for pattern in PATTERNS {
         for len in (0..70).chain([127, 513, 1100]) {
-            check_order::<LIGHT>(&POOLS[1], pattern, len);
-            check_order::<MEDIUM>(&POOLS[1], pattern, len);
-            check_order::<HEAVY>(&POOLS[1], pattern, len);
+            check_order::<LIGHT>(&pools()[1], pattern, len);
+            check_order::<MEDIUM>(&pools()[1], pattern, len);
+            check_order::<HEAVY>(&pools()[1], pattern, len);
         }
     }
 }
@@ -201,9 +200,9 @@ fn short_slices_sort_like_std() {
 #[test]
 fn long_slices_sort_like_std() {
     for (i, pattern) in PATTERNS.into_iter().enumerate() {
-        check_order::<LIGHT>(&POOLS[1 + i % 3], pattern, LONG + 1001 * i);
+        check_order::<LIGHT>(&pools()[1 + i % 3], pattern, LONG + 1001 * i);
     }
-    for (pattern, pool) in PATTERNS.into_iter().zip(&*POOLS) {
+    for (pattern, pool) in PATTERNS.into_iter().zip(pools()) {
         check_order::<MEDIUM>(pool, pattern, LONG + 1);
         check_order::<HEAVY>(pool, pattern, LONG + 1);
     }
@@ -215,7 +214,10 @@ fn every_pool_sorts_like_std() {
         let input: Vec<_> = keys(*pattern, 70_001).into_iter().zip(0u32..).collect();
         let mut expected = input.clone();
         expected.sort();
-        for (pool, sort) in POOLS.iter().flat_map(|pool| SORTS.map(|sort| (pool, sort))) {
+        for (pool, sort) in pools()
+            .iter()
+            .flat_map(|pool| SORTS.map(|sort| (pool, sort)))
+        {
             let mut v = input.clone();
             sort.run(pool, &mut v, &|a, b| a.0.cmp(&b.0));
             assert!(v.is_sorted_by_key(|pair| pair.0), "{pattern:?}, {pool:?}");
@@ -240,7 +242,7 @@ fn one_misplaced_item_is_found_in_a_run() {
                 v.reverse();
             }
             v.swap(place - 1, place);
-            sort.run(&POOLS[2], &mut v, &usize::cmp);
+            sort.run(&pools()[2], &mut v, &usize::cmp);
             assert!(v.into_iter().eq(0..len), "{sort:?}, {place}, {reversed}");
         }
     }
@@ -274,7 +276,7 @@ fn all_seven_methods_sort() {
 
 #[test]
 fn cached_keys_are_computed_once_and_sort_stably() {
-    for (pattern, pool) in PATTERNS.into_iter().zip(&*POOLS) {
+    for (pattern, pool) in PATTERNS.into_iter().zip(pools()) {
         for len in [2, 3, 100, LONG] {
             let keys = keys(pattern, len);
             let ids = with_items::<LIGHT>(&keys, |v| {
@@ -335,7 +337,7 @@ fn panic_throughout<const PAD: usize>(
 fn check_panics<const PAD: usize>(patterns: &[Pattern], len: usize, points: isize) {
     for (&pattern, sort) in patterns.iter().flat_map(|p| SORTS.map(|sort| (p, sort))) {
         panic_throughout::<PAD>(&keys(pattern, len), points, |v, fuse| {
-            sort.run(&POOLS[2], v, &|a, b| {
+            sort.run(&pools()[2], v, &|a, b| {
                 let order = a.compare(b);
                 fuse.burn();
                 order
@@ -422,7 +424,7 @@ fn check_liars<const PAD: usize>(len: usize) {
         for sort in SORTS {
             let calls = AtomicUsize::new(0);
             with_items::<PAD>(&keys, |v| {
-                sort.run(&POOLS[i % 4], v, &|a, b| {
+                sort.run(&pools()[i % 4], v, &|a, b| {
                     liar(calls.fetch_add(1, SeqCst), [a.key, b.key], a.compare(b))
                 });
             });
@@ -474,7 +476,7 @@ impl Adversary {
 
 #[test]
 fn an_adversary_cannot_force_quadratic_time() {
-    for (len, pool) in [(2 * LONG, &POOLS[0]), (LONG, &POOLS[1])] {
+    for (len, pool) in [(2 * LONG, &pools()[0]), (LONG, &pools()[1])] {
         for sort in SORTS {
             // Some values are fixed from the start, or the input would turn out to be sorted.
             let noise = keys(Pattern::Random, len / 2).into_iter();
@@ -517,7 +519,7 @@ fn order_in_the_input_saves_comparisons() {
     for (pattern, limit) in per_item {
         for sort in SORTS {
             let calls = AtomicUsize::new(0);
-            sort.run(&POOLS[1], &mut keys(pattern, LONG), &|a, b| {
+            sort.run(&pools()[1], &mut keys(pattern, LONG), &|a, b| {
                 calls.fetch_add(1, SeqCst);
                 a.cmp(b)
             });
@@ -572,7 +574,7 @@ fn check_memory<const WORDS: usize>(pool: &ThreadPool) {
 #[test]
 fn only_stable_sorts_allocate_and_no_more_than_the_slice() {
     // With one thread, that thread's count is the whole.
-    let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let pool = support::pool(1);
     check_memory::<1>(&pool);
     check_memory::<16>(&pool);
     check_memory::<64>(&pool);

@@ -1,7 +1,7 @@
 //! Drains take their items whether or not they are used, and refuse bad ranges.
 
 use crate::sources::wrapped;
-use crate::support::{numbers, on_each_pool, panic_message, seeded};
+use crate::support::{numbers, on_each_pool, panic_of, seeded};
 use proptest::prelude::*;
 use std::cell::RefCell;
 use std::collections::*;
@@ -69,7 +69,7 @@ fn a_bad_range_panics_at_the_caller_and_loses_nothing() {
         report(info);
     }));
     let refuses = |cause, drain: &mut dyn FnMut()| {
-        let message = panic_message(drain);
+        let message = panic_of(drain);
         assert!(message.contains(cause), "{message}");
         assert_eq!(FILE.take(), file!());
     };

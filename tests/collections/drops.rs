@@ -1,7 +1,7 @@
 //! After a panic or an error, every item has been dropped once.
 
 use crate::sources::wrapped;
-use crate::support::{Census, Counted, on_each_pool, panic_message};
+use crate::support::{Census, Counted, on_each_pool, panic_of};
 use std::collections::*;
 use std::sync::Arc;
 use tine::prelude::*;
@@ -32,7 +32,7 @@ fn fail_if(is_bad: bool) {
 }
 
 fn fails<R>(work: impl FnOnce() -> R) {
-    assert_eq!(panic_message(work), "bad item");
+    assert_eq!(panic_of(work), "bad item");
 }
 
 #[test]

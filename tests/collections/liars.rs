@@ -1,6 +1,6 @@
 //! An iterator that is wrong about its length causes a panic, and nothing worse.
 
-use crate::support::{Census, on_each_pool, panic_message};
+use crate::support::{Census, on_each_pool, panic_of};
 use std::sync::Arc;
 use tine::iter::plumbing::UnindexedConsumer;
 use tine::prelude::*;
@@ -22,7 +22,7 @@ impl<I: ParallelIterator> ParallelIterator for Liar<I> {
 }
 
 fn is_refused<R>(collect: impl FnOnce() -> R) {
-    let message = panic_message(collect);
+    let message = panic_of(collect);
     assert!(message.starts_with("a parallel iterator"), "{message}");
 }
 

@@ -6,6 +6,8 @@ mod drops;
 mod liars;
 mod memory;
 mod rogues;
+#[path = "../support/mod.rs"]
+mod shared;
 mod sources;
 mod support;
 mod text;

@@ -1,30 +1,8 @@
-//! Pools, seeds and items that count themselves.
+//! Inputs, and items that count themselves.
 
+pub use crate::shared::{on_each_pool, panic_of, seeded};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
-use tine::{ThreadPool, ThreadPoolBuilder};
-
-pub fn pool(threads: usize) -> ThreadPool {
-    let builder = ThreadPoolBuilder::new().num_threads(threads);
-    builder.build().unwrap()
-}
-
-pub fn on_each_pool(check: impl Fn() + Sync) {
-    static POOLS: LazyLock<[ThreadPool; 4]> = LazyLock::new(|| [1, 2, 3, 8].map(pool));
-    POOLS.iter().for_each(|pool| pool.install(&check));
-}
-
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// Small numbers, so that some repeat. Lengths favour the edges of blocks and buffers.
 pub fn numbers() -> impl Strategy<Value = Vec<u16>> {
@@ -35,14 +13,6 @@ pub fn numbers() -> impl Strategy<Value = Vec<u16>> {
 /// For `with_max_len`, which makes cuts happen whether or not a thief comes.
 pub fn max_len() -> impl Strategy<Value = usize> {
     proptest::sample::select(&[1, 7, 600, usize::MAX, usize::MAX][..])
-}
-
-pub fn panic_message<R>(work: impl FnOnce() -> R) -> String {
-    let payload = catch_unwind(AssertUnwindSafe(work)).err();
-    match payload.expect("it should panic").downcast::<String>() {
-        Ok(message) => *message,
-        Err(payload) => payload.downcast_ref::<&str>().unwrap().to_string(),
-    }
 }
 
 /// Counts the items that are alive. A leak leaves it above zero, and a double drop below.

@@ -13,16 +13,7 @@ mod splitting;
 #[path = "../support/mod.rs"]
 mod support;
 
-use proptest::test_runner::{Config, RngSeed};
-
-fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(0x7153),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
+use support::seeded;
 
 /// Stalls at a few items, so that thieves get their chance even in a short loop.
 fn stall(item: u64) {

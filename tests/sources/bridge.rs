@@ -12,7 +12,7 @@ fn dawdle() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn each_item_comes_once_and_none_is_asked_for_after_the_end(len in lengths(), spacing in 20..200_usize) {

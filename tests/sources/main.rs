@@ -3,6 +3,8 @@
 mod bad_input;
 mod bridge;
 mod owned;
+#[path = "../support/mod.rs"]
+mod shared;
 mod slices;
 mod small;
 mod support;

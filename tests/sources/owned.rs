@@ -32,7 +32,7 @@ fn end(items: impl IndexedParallelIterator<Item = Counted>, ending: usize, targe
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn drain_matches_std((len, range) in ranges()) {

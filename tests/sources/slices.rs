@@ -32,7 +32,7 @@ fn sizes() -> impl Strategy<Value = usize> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn chunks_and_windows_match_std(len in lengths(), size in sizes()) {

@@ -6,7 +6,7 @@ use tine::iter::{Either, empty, once, repeat, repeat_n, split};
 use tine::prelude::*;
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn tuples_end_with_their_shortest_source(a in lengths(), b in lengths()) {

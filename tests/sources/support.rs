@@ -1,33 +1,13 @@
+//! Lengths, comparisons and counted items for the sources' tests.
+
+use crate::shared::panic_of;
+pub use crate::shared::{on_each_pool, pool, seeded};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use tine::prelude::*;
-use tine::{ThreadPool, ThreadPoolBuilder};
-
-pub fn pool(threads: usize) -> ThreadPool {
-    ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .unwrap()
-}
-
-pub fn on_each_pool(check: impl Fn() + Sync) {
-    static POOLS: LazyLock<[ThreadPool; 4]> = LazyLock::new(|| [1, 2, 3, 8].map(pool));
-    POOLS.iter().for_each(|pool| pool.install(&check));
-}
-
-pub fn seeded() -> ProptestConfig {
-    ProptestConfig {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(0x71e),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 pub fn lengths() -> impl Strategy<Value = usize> {
     prop_oneof![0..3_usize, 0..20_usize, 62..67_usize, 0..600_usize]
@@ -54,13 +34,12 @@ where
 
 /// Panics without the hook's output.
 pub fn fail() -> ! {
-    resume_unwind(Box::new("planned"))
+    crate::shared::fail("planned")
 }
 
 #[track_caller]
 pub fn assert_fails<R>(work: impl FnOnce() -> R) {
-    let payload = catch_unwind(AssertUnwindSafe(work)).err().expect("a panic");
-    assert_eq!(payload.downcast_ref(), Some(&"planned"));
+    assert_eq!(panic_of(work), "planned");
 }
 
 /// Holds each thread until a number of them have come. It panics rather than hang.

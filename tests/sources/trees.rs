@@ -28,7 +28,7 @@ fn recurse(tree: &[Vec<usize>], node: usize, prefix: &mut Vec<usize>, postfix: &
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn walks_match_a_recursion(tree in trees()) {

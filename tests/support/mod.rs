@@ -1,6 +1,7 @@
-//! What the pool's and the iterators' tests share.
+//! What the test binaries share.
 #![allow(dead_code, reason = "each test binary uses some of it")]
 
+use proptest::test_runner::{Config, RngSeed};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, mpsc};
@@ -21,6 +22,19 @@ pub fn pool(threads: usize) -> ThreadPool {
 pub fn pools() -> &'static [ThreadPool] {
     static POOLS: LazyLock<[ThreadPool; 4]> = LazyLock::new(|| [1, 2, 3, 8].map(pool));
     &*POOLS
+}
+
+pub fn on_each_pool(check: impl Fn() + Sync) {
+    pools().iter().for_each(|pool| pool.install(&check));
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0x7153),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn nap(micros: u64) {
