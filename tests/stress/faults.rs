@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64, Ordering::SeqCst};
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -59,7 +60,10 @@ impl Faults {
 
     /// Perhaps panics. Never during another panic, which would abort any Rust program.
     pub fn pass(&self, site: Site) {
-        if self.one_in == 0 || std::thread::panicking() {
+        static DROPS_PANIC: LazyLock<bool> =
+            LazyLock::new(|| crate::setting("TINE_STRESS_DROP_PANICS", 1) != 0);
+        let spared = site == Site::Drop && !*DROPS_PANIC;
+        if self.one_in == 0 || spared || std::thread::panicking() {
             return;
         }
         let mut hasher = DefaultHasher::new();

@@ -199,6 +199,8 @@ impl<T, C: UnindexedConsumer<T>> Reducer<(C::Result, bool)> for Separated<C, T> 
         let mut front = left.0;
         if left.1 && right.1 {
             front = inner.reduce(front, self.0.into_folder().consume(self.1).complete());
+        } else {
+            drop(self.1);
         }
         (outer.reduce(front, right.0), left.1 || right.1)
     }
@@ -235,6 +237,8 @@ impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
     }
 
     fn complete(self) -> Self::Result {
+        // Before the result exists: Rust leaks that if a local then panics on being dropped.
+        drop(self.separator);
         (self.base.complete(), self.started)
     }
 

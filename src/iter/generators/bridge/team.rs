@@ -54,10 +54,14 @@ where
         }),
     };
     let first = pool::scope(|scope| team.work(scope, first, None));
-    let mut ledger = team.ledger();
-    let Ledger { consumer, results } = &mut *ledger;
+    drop(team.gate);
+    let Ledger { consumer, results } =
+        (team.ledger.into_inner()).unwrap_or_else(PoisonError::into_inner);
     let merge = |earlier, later| consumer.to_reducer().reduce(earlier, later);
-    results.drain(..).flatten().fold(first, merge)
+    let merged = results.into_iter().flatten().fold(first, merge);
+    // Before returning: Rust leaks a returned value if a local then panics on being dropped.
+    drop(consumer);
+    merged
 }
 
 impl<I, C> Team<I, C, C::Result>
