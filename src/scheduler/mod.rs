@@ -44,6 +44,7 @@ pub(crate) use group::{Group, Order};
 pub(crate) use here::Here;
 pub(crate) use job::Job;
 pub(crate) use state::{PanicHandler, Pool};
+pub(crate) use steal::is_yielding;
 pub(crate) use subtask::Completion;
 pub(crate) use tempo::{Grain, is_plain};
 pub(crate) use tuning::LONE_SEAT_POLL;

@@ -14,7 +14,7 @@ per_thread! {
 }
 
 /// Whether this thread's present work runs on top of an explicit yield.
-pub(super) fn is_yielding() -> bool {
+pub(crate) fn is_yielding() -> bool {
     YIELDING.with(Cell::get)
 }
 

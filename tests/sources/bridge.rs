@@ -46,6 +46,44 @@ fn a_source_may_wait_for_its_last_item_to_be_run() {
 }
 
 #[test]
+fn a_fast_source_may_stop_until_all_its_items_have_run() {
+    on_each_pool(|| {
+        let (run, ran) = mpsc::channel();
+        let source = (1..=200_000).inspect(move |item| {
+            if item % 20_011 == 0 {
+                let earlier = if *item == 20_011 { 20_010 } else { 20_011 };
+                (0..earlier).for_each(|_| ran.recv_timeout(Duration::from_secs(30)).unwrap());
+            }
+        });
+        assert_eq!(source.par_bridge().map(|_| run.send(())).count(), 200_000);
+    });
+}
+
+#[test]
+fn items_may_wait_for_earlier_ones() {
+    on_each_pool(|| {
+        let finished = AtomicUsize::new(0);
+        (0..30_000).par_bridge().for_each(|item| {
+            while item % 1000 == 999 && finished.load(SeqCst) < item {
+                std::thread::yield_now();
+            }
+            finished.fetch_add(1, SeqCst);
+        });
+        assert_eq!(finished.into_inner(), 30_000);
+    });
+}
+
+#[test]
+fn items_that_were_pulled_ahead_are_dropped_once_after_a_hit() {
+    on_each_pool(|| {
+        let (census, items) = Census::of(100_000);
+        let hit = items.into_iter().par_bridge().any(|item| item.id == 90_000);
+        assert!(hit);
+        census.assert_each_dropped_once();
+    });
+}
+
+#[test]
 fn slow_items_run_at_once_even_after_many_cheap_ones() {
     for (threads, cheap) in [(2, 0), (8, 0), (2, 200_000), (8, 200_000)] {
         let meeting = Meeting::default();
@@ -69,14 +107,15 @@ fn slow_items_run_at_once_after_the_source_has_blocked() {
 }
 
 #[test]
-fn no_thread_pulls_ahead_or_starts_a_second_folder() {
+fn no_thread_pulls_far_ahead_or_starts_a_second_folder() {
     on_each_pool(|| {
         let (threads, open, folders) = (
             tine::current_num_threads(),
             AtomicUsize::new(0),
             AtomicUsize::new(0),
         );
-        let source = (0..20_000).inspect(|_| assert!(open.fetch_add(1, SeqCst) < threads));
+        let most = if threads == 1 { 1 } else { 64 * threads };
+        let source = (0..20_000).inspect(|_| assert!(open.fetch_add(1, SeqCst) < most));
         source.par_bridge().for_each_init(
             || folders.fetch_add(1, SeqCst),
             |_, item| {

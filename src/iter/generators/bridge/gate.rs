@@ -1,141 +1,113 @@
-//! The lock around a bridged iterator, and the rule for when another thread should come to it.
+//! The lock around a bridged iterator, at which threads take turns.
 
-use crate::iter::halt::Halt;
+use super::traffic::{STUCK, Traffic};
 use crate::sync::Stamp;
 use crossbeam_utils::CachePadded;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-/// About what it costs to move the lock and the iterator to another core. While pulls come faster
-/// than this, one more thread would only slow them.
-const HAND_OVER: Duration = Duration::from_nanos(100);
-
-/// A watcher reads the count of pulls after this long, then ever more rarely, since each reading
-/// takes the lock's cache line from the thread that pulls.
-const FIRST_LOOK: Duration = Duration::from_micros(1);
-const LONGEST_SPIN: Duration = Duration::from_micros(16);
-
-/// After this long a watcher sleeps between looks. Waking it at the end then costs little by comparison.
-const SPIN_FOR: Duration = Duration::from_micros(200);
-const NAP: Duration = Duration::from_micros(200);
-
-/// A puller watches again after it has found the lock held this often.
-const COLLISIONS: u32 = 16;
+/// A thread that has seen this many turns go to others is one too many, and watches for a while.
+const LOST_TURNS: u32 = 16;
 
 /// An iterator that threads pull from in turn.
 pub(super) struct Gate<I> {
-    hot: CachePadded<Hot<I>>,
-    pub(super) end: End,
+    /// Nobody blocks on it: a thread that did could not take the items that the holder has pulled.
+    source: CachePadded<Mutex<I>>,
+    pub(super) traffic: Traffic,
 }
 
-/// In this order, so that a small iterator shares one cache line with the rest.
-#[repr(C)]
-struct Hot<I> {
-    /// Written under the lock, and wraps. Relaxed: watchers use it only to time their coming.
-    pulls: AtomicU32,
-    source: Mutex<I>,
-}
-
-/// Whether pulling is over: the source has ended, the consumer is full, or something has panicked.
-#[derive(Default)]
-pub(super) struct End {
-    pub(super) reached: Halt,
-    nappers: Mutex<usize>,
-    alarm: Condvar,
+/// The right to pull. It should be given up by [`end`](Self::end).
+pub(super) struct Turn<'a, I> {
+    source: MutexGuard<'a, I>,
+    traffic: &'a Traffic,
 }
 
 impl<I: Iterator> Gate<I> {
     #[inline]
     pub(super) fn new(source: I) -> Self {
         Gate {
-            hot: CachePadded::new(Hot {
-                pulls: AtomicU32::new(0),
-                source: Mutex::new(source),
-            }),
-            end: End::default(),
+            source: CachePadded::new(Mutex::new(source)),
+            traffic: Traffic::default(),
         }
     }
 
-    /// Returns when one more thread would be of use, or at the end.
-    pub(super) fn watch(&self) {
-        self.end.watch(&self.hot.pulls);
-    }
-
-    /// Pulls only if nobody else is pulling.
-    pub(super) fn try_pull(&self) -> Option<I::Item> {
-        self.pull_from(self.hot.source.try_lock().ok()?)
-    }
-
-    /// `collisions` is the calling thread's own count. A poisoned lock means that `next` panicked.
+    /// `None` if pulling is over, or if another thread's turn is taking long.
+    /// A thread that `cannot_batch` leaves quick items to the one that has the lock.
     #[inline]
-    pub(super) fn pull(&self, collisions: &mut u32) -> Option<I::Item> {
-        self.pull_from(match self.hot.source.try_lock() {
-            Ok(source) => source,
-            Err(TryLockError::WouldBlock) => self.queue(collisions)?,
-            Err(TryLockError::Poisoned(_)) => return None,
-        })
+    pub(super) fn turn(&self, cannot_batch: bool) -> Option<Turn<'_, I>> {
+        self.try_turn(false).or_else(|| self.queue(cannot_batch))
+    }
+
+    /// A poisoned lock means that `next` has panicked, which is about to close the gate.
+    #[inline]
+    fn try_turn(&self, has_waited: bool) -> Option<Turn<'_, I>> {
+        let (source, traffic) = (self.source.try_lock().ok()?, &self.traffic);
+        // Under the lock, since the holder that saw the last item closed the gate under it.
+        if traffic.is_closed() {
+            return None;
+        }
+        traffic.begin_turn(has_waited);
+        Some(Turn { source, traffic })
     }
 
     #[cold]
-    fn queue(&self, collisions: &mut u32) -> Option<MutexGuard<'_, I>> {
-        *collisions = (*collisions + 1) % COLLISIONS;
-        if *collisions == 0 {
-            self.watch();
+    fn queue(&self, cannot_batch: bool) -> Option<Turn<'_, I>> {
+        let traffic = &self.traffic;
+        if cannot_batch {
+            traffic.watch(Duration::MAX);
         }
-        self.hot.source.lock().ok()
-    }
-
-    #[inline]
-    fn pull_from(&self, mut source: MutexGuard<'_, I>) -> Option<I::Item> {
-        if self.end.reached.is_set() {
-            return None;
+        let (mut seen, mut since, mut lost) = (traffic.phase(), Stamp::now(), 0);
+        while !traffic.is_closed() {
+            let phase = traffic.phase();
+            if !phase.is_held()
+                && let Some(turn) = self.try_turn(true)
+            {
+                return Some(turn);
+            }
+            if phase != seen {
+                lost = (lost + 1) % LOST_TURNS;
+                if lost == 0 {
+                    traffic.watch(Duration::ZERO);
+                }
+                (seen, since) = (phase, Stamp::now());
+            } else if since.elapsed() > STUCK {
+                break;
+            }
+            std::hint::spin_loop();
         }
-        let pulls = &self.hot.pulls;
-        pulls.store(pulls.load(Relaxed).wrapping_add(1), Relaxed);
-        let item = source.next();
-        if item.is_none() {
-            // Under the lock, so that the next holder sees it.
-            self.end.reached.set();
-        }
-        item
+        None
     }
 }
 
-impl End {
-    fn watch(&self, pulls: &AtomicU32) {
-        let start = Stamp::now();
-        let (mut then, mut seen, mut interval) = (start, pulls.load(Relaxed), FIRST_LOOK);
-        while !self.reached.is_set() {
-            if then.since(start) < SPIN_FOR {
-                while then.elapsed() < interval && !self.reached.is_set() {
-                    std::hint::spin_loop();
-                }
-            } else {
-                self.nap();
-            }
-            let (now, count) = (Stamp::now(), pulls.load(Relaxed));
-            if HAND_OVER * count.wrapping_sub(seen) < now.since(then) {
+impl<I: Iterator> Turn<'_, I> {
+    #[inline]
+    pub(super) fn pull(&mut self) -> Option<I::Item> {
+        let item = self.source.next();
+        if item.is_none() {
+            self.traffic.close();
+        }
+        item
+    }
+
+    /// Pulls up to `most` items, each of which `store` gets before the next is asked for.
+    #[inline]
+    pub(super) fn pull_batch(&mut self, most: usize, mut store: impl FnMut(I::Item)) {
+        for _ in 0..most {
+            let Some(item) = self.pull() else { return };
+            store(item);
+            if self.traffic.has_sleepers() || self.traffic.is_closed() {
                 return;
             }
-            (then, seen, interval) = (now, count, (interval * 2).min(LONGEST_SPIN));
         }
     }
 
-    fn nap(&self) {
-        let mut nappers = self.nappers.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.reached.is_set() {
-            *nappers += 1;
-            let woken = self.alarm.wait_timeout(nappers, NAP);
-            *woken.unwrap_or_else(PoisonError::into_inner).0 -= 1;
-        }
-    }
-
-    /// Ends the pulling for every thread.
-    pub(super) fn declare(&self) {
-        self.reached.set();
-        if self.nappers.lock().is_ok_and(|nappers| *nappers > 0) {
-            self.alarm.notify_all();
+    /// `has_stored` says that there may be work for several sleepers.
+    #[inline]
+    pub(super) fn end(self, has_stored: bool) {
+        self.traffic.end_turn();
+        drop(self.source);
+        if self.traffic.has_sleepers() {
+            self.traffic.wake_sleepers(has_stored);
         }
     }
 }

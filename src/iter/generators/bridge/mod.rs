@@ -1,13 +1,16 @@
 //! Feeding a sequential iterator to several threads.
 //!
-//! Any `next()` may block, so a thread pulls one item, under a lock, and runs it before it pulls
-//! again. No item ever waits in a buffer. Passing that lock between cores costs more than a cheap
-//! item does, so a helper first *watches* the rate of pulls, and stays out while it is high (`gate`).
-//! A helper that keeps meeting others at the lock goes back to watching. Cheap items thus run on one
-//! thread with the lock in its cache, and the first slow one brings the others in (`team`).
+//! Threads pull from it in turn (`gate`), and more of them join while that helps (`team`, `traffic`).
+//! Passing the lock between cores costs more than a cheap item does, so while items are quick a
+//! thread pulls a batch (`batch`). Any `next()` may block, however. So each item goes straight into
+//! the thread's *tray*, where the others look when a turn takes long (`supply`), and a thread that
+//! works alone runs each item before it pulls the next.
 
+mod batch;
 mod gate;
+mod supply;
 mod team;
+mod traffic;
 
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Folder, UnindexedConsumer};
@@ -19,9 +22,11 @@ pub trait ParallelBridge: Sized {
     /// Makes a parallel iterator that hands this one's items to whichever thread is free.
     ///
     /// The order of the items is lost. `next` runs on one thread at a time, and may block or make
-    /// parallel calls of its own. An item is pulled only by a thread that runs it at once, and
-    /// nothing is pulled after the first `None`. Where a source has a parallel iterator of its
-    /// own, that one is faster.
+    /// parallel calls of its own. Nothing is pulled after the first `None`. Where a source has a
+    /// parallel iterator of its own, that one is faster.
+    ///
+    /// While the source and the items are quick, a thread pulls up to 64 items ahead. Other threads
+    /// run those if it blocks. If the consumer stops early, or something panics, they are dropped.
     ///
     /// ```
     /// use tine::prelude::*;
@@ -51,6 +56,12 @@ impl<Iter: Iterator<Item: Send> + Send> ParallelIterator for IterBridge<Iter> {
         if consumer.full() {
             return consumer.into_folder().complete();
         }
-        team::run(self.0, consumer, threads)
+        match threads {
+            1 => consumer
+                .into_folder()
+                .consume_iter(self.0.fuse())
+                .complete(),
+            _ => team::run(self.0, consumer, threads),
+        }
     }
 }

@@ -1,20 +1,24 @@
 //! The threads that work on a bridged iterator.
 //!
 //! Each *member* has one folder and stays to the end. A spawned *candidate* watches, and becomes a
-//! member with its first item. It never waits for the lock, as it may be running inside the very
-//! `next()` that holds it. It leaves a vacancy instead, which the next member to get an item fills
-//! with a new candidate. So while the team can grow, a slow item always finds somebody watching.
+//! member with its first item. It never waits long for that, as it may be running inside the very
+//! `next()` that holds the lock. It leaves a vacancy instead, which the next member to get an item
+//! fills with a new candidate. So while the team can grow, a slow item always finds somebody watching.
 
-use super::gate::{End, Gate};
+use super::supply::{Draw, Supply};
 use crate::iter::plumbing::{Folder, Reducer, UnindexedConsumer};
 use crate::pool::{self, Scope};
 use std::iter;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-struct Team<I, C, R> {
-    gate: Gate<I>,
+/// Cheap items that end sooner than this are best left to one thread.
+const WORTH_JOINING: Duration = Duration::from_micros(12);
+
+struct Team<I: Iterator, C, R> {
+    supply: Supply<I>,
     /// How many candidates to spawn. Relaxed, like `places`: both decide only who works.
     vacancies: AtomicUsize,
     /// How many more members there may be. Items that yield could otherwise nest them without end.
@@ -28,16 +32,6 @@ struct Ledger<C, R> {
     results: Vec<Option<R>>,
 }
 
-/// Whatever makes one member stop, a panic included, makes all of them stop.
-struct EndOnDrop<'a>(&'a End);
-
-impl Drop for EndOnDrop<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.declare();
-    }
-}
-
 pub(super) fn run<I, C>(source: I, consumer: C, threads: usize) -> C::Result
 where
     I: Iterator<Item: Send> + Send,
@@ -45,16 +39,16 @@ where
 {
     let first = consumer.split_off_left();
     let team = Team {
-        gate: Gate::new(source),
-        vacancies: AtomicUsize::new(usize::from(threads > 1)),
+        supply: Supply::new(source),
+        vacancies: AtomicUsize::new(1),
         places: AtomicUsize::new(threads - 1),
         ledger: Mutex::new(Ledger {
             consumer,
             results: Vec::new(),
         }),
     };
-    let first = pool::scope(|scope| team.work(scope, first, None));
-    drop(team.gate);
+    let first = pool::scope(|scope| team.work(scope, team.draw(), first, None));
+    drop(team.supply);
     let Ledger { consumer, results } =
         (team.ledger.into_inner()).unwrap_or_else(PoisonError::into_inner);
     let merge = |earlier, later| consumer.to_reducer().reduce(earlier, later);
@@ -73,19 +67,28 @@ where
         self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// A member that runs on top of a yield may be covering the one whose help it would count on.
+    fn draw(&self) -> Draw<'_, I> {
+        Draw::new(&self.supply, !pool::is_yielding())
+    }
+
     /// A member's whole run.
-    fn work<'s>(&'s self, scope: &Scope<'s>, consumer: C, first: Option<I::Item>) -> C::Result {
-        let end = EndOnDrop(&self.gate.end);
-        let mut collisions = 0;
-        let pulled = iter::from_fn(|| {
-            let item = self.gate.pull(&mut collisions)?;
+    fn work<'s>(
+        &'s self,
+        scope: &Scope<'s>,
+        mut draw: Draw<'_, I>,
+        consumer: C,
+        mut first: Option<I::Item>,
+    ) -> C::Result {
+        let items = iter::from_fn(|| {
+            let item = first.take().or_else(|| draw.next())?;
             if self.vacancies.load(Relaxed) > 0 {
                 self.recruit(scope);
             }
             Some(item)
         });
-        let folder = (consumer.into_folder()).consume_iter(first.into_iter().chain(pulled));
-        drop(end);
+        let folder = consumer.into_folder().consume_iter(items);
+        drop((draw, first));
         folder.complete()
     }
 
@@ -99,20 +102,20 @@ where
     /// A candidate's whole run.
     fn apply<'s>(&'s self, scope: &Scope<'s>) {
         let take_place = |places: usize| places.checked_sub(1);
-        if self.gate.end.reached.is_set() {
-            return;
-        }
-        self.gate.watch();
+        self.supply.gate.traffic.watch(WORTH_JOINING);
         if (self.places.fetch_update(Relaxed, Relaxed, take_place)).is_err() {
             return;
         }
         // Before the attempt, so that whoever foils it sees the vacancy.
         self.vacancies.fetch_add(1, Relaxed);
-        let Some(item) = self.gate.try_pull() else {
+        let draw = self.draw();
+        // Only a turn of its own shows that a yield has not come from inside `next()`.
+        let stolen = || (!pool::is_yielding()).then(|| self.supply.steal())?;
+        let Some(item) = stolen().or_else(|| self.supply.try_pull()).or_else(stolen) else {
             self.places.fetch_add(1, Relaxed);
-            return;
+            return draw.withdraw();
         };
-        let _end = EndOnDrop(&self.gate.end);
+        self.supply.is_shared.store(true, Relaxed);
         // Two candidates for each member, so that a large pool fills in a few rounds.
         self.vacancies.fetch_add(1, Relaxed);
         self.recruit(scope);
@@ -121,7 +124,7 @@ where
             ledger.results.push(None);
             (ledger.consumer.split_off_left(), ledger.results.len() - 1)
         };
-        let result = self.work(scope, consumer, Some(item));
+        let result = self.work(scope, draw, consumer, Some(item));
         self.ledger().results[slot] = Some(result);
     }
 }

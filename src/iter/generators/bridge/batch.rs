@@ -1,0 +1,67 @@
+//! How many items a thread pulls in one turn.
+
+use super::traffic::STUCK;
+use crate::sync::Stamp;
+use std::time::Duration;
+
+/// What a deque holds without growing.
+const LARGEST: usize = 64;
+
+/// A batch that is pulled and run in less than this is worth doubling.
+const QUICK: Duration = Duration::from_micros(3);
+
+/// A batch of this many has paid for the stall that ends it.
+const WORTHWHILE: usize = 16;
+
+/// How many quick items must come singly before a batch. It grows each time that a small batch
+/// stalls, as every batch does if the source waits for its items to be run.
+const FIRST_TRIAL: u32 = 4;
+
+pub(super) struct BatchSize {
+    size: usize,
+    started: Option<Stamp>,
+    quick: u32,
+    trial: u32,
+}
+
+impl BatchSize {
+    pub(super) fn new() -> BatchSize {
+        BatchSize {
+            size: 1,
+            started: None,
+            quick: 0,
+            trial: FIRST_TRIAL,
+        }
+    }
+
+    /// Whether batches keep stalling.
+    pub(super) fn is_thwarted(&self) -> bool {
+        self.size == 1 && self.trial > 4 * FIRST_TRIAL
+    }
+
+    /// Starts the clock for a batch, and gives its size.
+    pub(super) fn start(&mut self) -> usize {
+        self.started = Some(Stamp::now());
+        self.size
+    }
+
+    /// Learns from the batch that has just been run, and says whether it was slow.
+    pub(super) fn finish(&mut self) -> bool {
+        let Some(took) = self.started.take().map(Stamp::elapsed) else {
+            return false;
+        };
+        if took < QUICK {
+            self.quick = self.quick.saturating_add(1);
+            if self.quick >= self.trial {
+                self.size = (self.size * 2).min(LARGEST);
+            }
+        } else if took > STUCK && self.size > 1 {
+            self.trial = match self.size < WORTHWHILE {
+                true => self.trial.saturating_mul(4),
+                false => FIRST_TRIAL,
+            };
+            (self.size, self.quick) = (1, 0);
+        }
+        took > STUCK
+    }
+}
