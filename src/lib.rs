@@ -52,6 +52,7 @@ pub mod executor;
 pub mod iter;
 #[cfg(doctest)]
 mod must_not_compile;
+mod parcel;
 mod platform;
 pub mod pool;
 pub mod prelude;

@@ -1,5 +1,6 @@
-//! A closure that can sit in a deque, without an allocation if it is small.
+//! A closure that can sit in a deque, without an allocation of its own.
 
+use crate::parcel::Parcel;
 use std::mem::MaybeUninit;
 
 type Storage = [usize; 7];
@@ -24,7 +25,8 @@ impl Job {
         if const { fits::<F>() } {
             Job::store(work)
         } else {
-            Job::store(Box::new(work))
+            let parcel = Parcel::new(work);
+            Job::store(move || parcel.open()())
         }
     }
 
