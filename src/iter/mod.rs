@@ -33,6 +33,7 @@ pub(crate) mod source;
 pub use adaptors::blocks::{ExponentialBlocks, UniformBlocks};
 pub use adaptors::chain::Chain;
 pub use adaptors::enumerate::Enumerate;
+pub(crate) use adaptors::enumerate::Indices;
 pub use adaptors::filter::{
     Filter, FilterMap, FlatMapIter, FlattenIter, Positions, SkipAny, SkipAnyWhile, TakeAny,
     TakeAnyWhile, WhileSome,

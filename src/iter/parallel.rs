@@ -704,7 +704,8 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
     {
-        self.find_map_any(search::gives(true, predicate)).is_some()
+        self.find_map_any(search::gives::<true, _>(predicate))
+            .is_some()
     }
 
     /// Whether `predicate` is true for every item. It stops when it finds an exception.
@@ -717,7 +718,8 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
     {
-        self.find_map_any(search::gives(false, predicate)).is_none()
+        self.find_map_any(search::gives::<false, _>(predicate))
+            .is_none()
     }
 
     /// Unwraps `Some` items until any thread meets a `None`. Items after it may get through, and items

@@ -2,9 +2,7 @@
 
 use super::ParallelIterator;
 use super::fallible::Try;
-use super::plumbing::{
-    Consumer, End, Folder, Reducer, STRIDE, UnindexedConsumer, consume_in_strides,
-};
+use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, consume_in_strides};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
 use std::marker::PhantomData;
 
@@ -89,16 +87,19 @@ impl<Q: Quest<T>, T> Reducer<Q::Total> for Merge<'_, Q, T> {
 }
 
 impl<Q: Quest<T>, T, const WANT: Want> Searching<'_, Q, T, WANT> {
-    /// Takes up to `COUNT` items, without a look at the other parts.
+    /// Takes items up to a hit, without a look at the other parts.
     #[inline(always)]
-    fn take<const COUNT: usize>(mut self, items: &mut impl Iterator<Item = T>) -> Self {
+    fn take(mut self, items: impl Iterator<Item = T>) -> Self {
         let had_hit = Q::is_hit(&self.total);
-        for _ in 0..COUNT {
-            if WANT != LAST && Q::is_hit(&self.total) {
-                break;
-            }
-            let Some(item) = items.next() else { break };
+        if WANT != LAST && had_hit {
+            return self;
+        }
+        for item in items {
             self.total = self.quest.step(self.total, item);
+            if WANT != LAST && Q::is_hit(&self.total) {
+                self.mark.report_hit();
+                return self;
+            }
         }
         if !had_hit && Q::is_hit(&self.total) {
             self.mark.report_hit();
@@ -112,12 +113,12 @@ impl<Q: Quest<T>, T, const WANT: Want> Folder<T> for Searching<'_, Q, T, WANT> {
 
     #[inline]
     fn consume(self, item: T) -> Self {
-        self.take::<1>(&mut std::iter::once(item))
+        self.take(std::iter::once(item))
     }
 
     #[inline]
     fn consume_iter<I: IntoIterator<Item = T>>(self, items: I) -> Self {
-        consume_in_strides(self, items, |search, items| search.take::<STRIDE>(items))
+        consume_in_strides(self, items, |search, items| search.take(items))
     }
 
     #[inline]
@@ -183,8 +184,8 @@ pub(super) fn position_if<T>(test: impl Fn(T) -> bool) -> impl Fn((usize, T)) ->
 }
 
 #[inline]
-pub(super) fn gives<T>(answer: bool, test: impl Fn(T) -> bool) -> impl Fn(T) -> Option<()> {
-    move |item| (test(item) == answer).then_some(())
+pub(super) fn gives<const ANSWER: bool, T>(test: impl Fn(T) -> bool) -> impl Fn(T) -> Option<()> {
+    move |item| (test(item) == ANSWER).then_some(())
 }
 
 struct TryReduce<ID, OP>(ID, OP);

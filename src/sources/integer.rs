@@ -1,6 +1,8 @@
 //! The types that a range can run over.
 
-use crate::iter::plumbing::Folder;
+use crate::iter::Indices;
+use crate::iter::plumbing::{Folder, Producer};
+use std::ops::Range;
 
 /// A type whose values can be counted off. Users cannot name or implement it.
 ///
@@ -17,10 +19,20 @@ pub trait Integer: Copy + Ord + Send {
     fn feed<F: Folder<Self>>(values: impl DoubleEndedIterator<Item = Self>, folder: F) -> F {
         folder.consume_iter(values)
     }
+
+    /// The best producer for `range`, given one that will do.
+    #[inline]
+    fn prefer(
+        _range: Range<Self>,
+        steps: impl Producer<Item = Self>,
+    ) -> impl Producer<Item = Self> {
+        steps
+    }
 }
 
 macro_rules! integers {
-    ($($int:ty)*) => {$(
+    ($($int:ty)*; $more:tt) => {$(integers!(@one $int, $more);)*};
+    (@one $int:ty, {$($more:tt)*}) => {
         impl Integer for $int {
             #[inline]
             fn steps_to(self, end: Self) -> u128 {
@@ -31,11 +43,21 @@ macro_rules! integers {
             fn forward(self, steps: u128) -> Self {
                 self.wrapping_add(steps as Self)
             }
+
+            $($more)*
         }
-    )*};
+    };
 }
 
-integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+integers!(u64 u128 i64 i128; {});
+
+// Std knows the length of these ranges.
+integers!(u8 u16 u32 usize i8 i16 i32 isize; {
+    #[inline]
+    fn prefer(range: Range<Self>, _: impl Producer<Item = Self>) -> impl Producer<Item = Self> {
+        Indices(range)
+    }
+});
 
 const FIRST_SURROGATE: u32 = 0xD800;
 const SURROGATES: u32 = 0x800;
@@ -59,14 +81,13 @@ impl Integer for char {
 
     #[inline]
     fn forward(self, steps: u128) -> char {
-        let rank = rank(self) + steps as u32;
-        let code = rank
-            + if rank >= FIRST_SURROGATE {
-                SURROGATES
-            } else {
-                0
-            };
-        char::from_u32(code).unwrap_or(char::MAX)
+        let rank = rank(self).wrapping_add(steps as u32);
+        let gap = if rank >= FIRST_SURROGATE {
+            SURROGATES
+        } else {
+            0
+        };
+        char::from_u32(rank.wrapping_add(gap)).unwrap_or(char::MAX)
     }
 
     /// Takes each side of the gap in a loop of its own, which has nothing to check.

@@ -7,7 +7,11 @@
 
 use std::ops::Range;
 
-super::span::range_source!(Range, |range| Span {
-    first: range.start,
-    more: (!range.is_empty()).then(|| range.start.steps_to(range.end) - 1),
-});
+super::span::range_source!(
+    Range,
+    |range| Span {
+        first: range.start,
+        more: (!range.is_empty()).then(|| range.start.steps_to(range.end) - 1),
+    },
+    |steps| T::prefer(range, steps)
+);

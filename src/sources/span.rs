@@ -5,26 +5,17 @@ use crate::iter::plumbing::{
     Cutting, Folder, Producer, UnindexedConsumer, UnindexedProducer, bridge_producer_consumer,
     bridge_unindexed,
 };
-use std::ops::Range;
 
-/// The values at these distances from `origin`. It is its own sequential iterator.
+/// `len` values from `first` on. It is its own sequential iterator.
 pub(super) struct Steps<T> {
-    origin: T,
-    distances: Range<usize>,
+    first: T,
+    len: usize,
 }
 
 impl<T: Integer> Steps<T> {
     #[inline]
-    fn new(origin: T, len: usize) -> Self {
-        Steps {
-            origin,
-            distances: 0..len,
-        }
-    }
-
-    #[inline]
-    fn at(&self, distance: Option<usize>) -> Option<T> {
-        Some(self.origin.forward(distance? as u128))
+    fn new(first: T, len: usize) -> Self {
+        Steps { first, len }
     }
 }
 
@@ -40,12 +31,8 @@ impl<T: Integer> Producer for Steps<T> {
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self) {
-        let Range { start, end } = self.distances;
-        let part = |distances| Steps {
-            origin: self.origin,
-            distances,
-        };
-        (part(start..start + index), part(start + index..end))
+        let rest = Steps::new(self.first.forward(index as u128), self.len - index);
+        (Steps::new(self.first, index), rest)
     }
 
     #[inline]
@@ -59,33 +46,36 @@ impl<T: Integer> Iterator for Steps<T> {
 
     #[inline]
     fn next(&mut self) -> Option<T> {
-        let distance = self.distances.next();
-        self.at(distance)
+        self.len = self.len.checked_sub(1)?;
+        let value = self.first;
+        self.first = value.forward(1);
+        Some(value)
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<T> {
-        let distance = self.distances.nth(skipped);
-        self.at(distance)
+        self.len = self.len.saturating_sub(skipped);
+        self.first = self.first.forward(skipped as u128);
+        self.next()
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.distances.size_hint()
+        (self.len, Some(self.len))
     }
 }
 
 impl<T: Integer> DoubleEndedIterator for Steps<T> {
     #[inline]
     fn next_back(&mut self) -> Option<T> {
-        let distance = self.distances.next_back();
-        self.at(distance)
+        self.len = self.len.checked_sub(1)?;
+        Some(self.first.forward(self.len as u128))
     }
 
     #[inline]
     fn nth_back(&mut self, skipped: usize) -> Option<T> {
-        let distance = self.distances.nth_back(skipped);
-        self.at(distance)
+        self.len = self.len.saturating_sub(skipped);
+        self.next_back()
     }
 }
 
@@ -150,9 +140,9 @@ impl<T: Integer> UnindexedProducer for Span<T> {
     }
 }
 
-/// Defines `Iter` for a kind of range, given its [`Span`].
+/// Defines `Iter` for a kind of range, given its [`Span`], and its producer if that is not the span's.
 macro_rules! range_source {
-    ($range:ident, |$this:ident| $span:expr) => {
+    ($range:ident, |$this:ident| $span:expr $(, |$steps:ident| $producer:expr)?) => {
         use super::integer::Integer;
         use super::span::Span;
         use crate::iter::plumbing::{Consumer, ProducerCallback, UnindexedConsumer, bridge};
@@ -215,7 +205,10 @@ macro_rules! range_source {
 
             #[inline]
             fn with_producer<CB: ProducerCallback<T>>(self, callback: CB) -> CB::Output {
-                callback.callback(self.span().steps())
+                let producer = self.span().steps();
+                $(let ($this, $steps) = (self.0, producer);
+                let producer = $producer;)?
+                callback.callback(producer)
             }
         }
     };

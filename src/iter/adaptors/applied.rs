@@ -2,7 +2,7 @@
 
 use super::adapt::{Kind, OneToOne, Op};
 use crate::iter::plumbing::{
-    Consumer, Cutting, End, Folder, Producer, ProducerCallback, STRIDE, UnindexedConsumer,
+    Consumer, Cutting, End, Folder, Producer, ProducerCallback, UnindexedConsumer,
     consume_in_strides,
 };
 use std::iter;
@@ -124,10 +124,7 @@ where
                 || (C::STOPS_EARLY && !matches!(O::KIND, Kind::OneToOne))
         } {
             consume_in_strides(self, items, |mut folder, items| {
-                (folder.state, folder.base) =
-                    folder
-                        .op
-                        .feed(folder.state, items.take(STRIDE), folder.base);
+                (folder.state, folder.base) = folder.op.feed(folder.state, items, folder.base);
                 folder
             })
         } else {

@@ -1,5 +1,6 @@
 //! Numbering the items.
 
+use super::adapt::Sequence;
 use super::reshape::{Reshape, Shape};
 use super::zip::ZipProducer;
 use crate::iter::plumbing::{Cutting, Producer, ProducerCallback};
@@ -24,21 +25,26 @@ impl<T: Send> Shape<T> for Enumerated {
     }
 }
 
-struct Indices(Range<usize>);
+/// A producer that turns into std's own range, since only with that does its `zip` vectorise.
+pub(crate) struct Indices<T>(pub(crate) Range<T>);
 
-impl Producer for Indices {
-    type Item = usize;
-    type IntoIter = Range<usize>;
+impl<T: Copy + Send> Producer for Indices<T>
+where
+    Range<T>: Sequence<Item = T>,
+{
+    type Item = T;
+    type IntoIter = Range<T>;
     const CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
-    fn into_iter(self) -> Range<usize> {
+    fn into_iter(self) -> Range<T> {
         self.0
     }
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self) {
-        let middle = self.0.start + index;
-        (Indices(self.0.start..middle), Indices(middle..self.0.end))
+        let Range { start, end } = self.0;
+        let middle = (start..end).nth(index).unwrap_or(end);
+        (Indices(start..middle), Indices(middle..end))
     }
 }

@@ -1,7 +1,5 @@
 //! The side that items go to.
 
-use std::iter::Fuse;
-
 /// Where the items of a run go. It is cut wherever its producer is.
 pub trait Consumer<Item>: Send + Sized {
     /// What a part that is not cut further turns into.
@@ -96,13 +94,31 @@ fn consume_until_full<T, F: Folder<T>>(mut folder: F, items: impl IntoIterator<I
 /// How many cheap items run between two looks at whether a folder is full.
 pub(crate) const STRIDE: usize = 16;
 
+/// The next few items. The loops of std's `Take` unroll only now and then.
+pub(crate) struct Stride<'a, I>(&'a mut I, usize);
+
+impl<I: Iterator> Iterator for Stride<'_, I> {
+    type Item = I::Item;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<I::Item> {
+        self.1 = self.1.checked_sub(1)?;
+        self.0.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.size_hint().0.min(self.1), Some(self.1))
+    }
+}
+
 /// Like `consume_iter`, but a long run goes through `stride`, which takes up to [`STRIDE`] items.
 /// The splitter makes long blocks of cheap items only, so stopping that late costs little.
 #[inline]
 pub(crate) fn consume_in_strides<T, F: Folder<T>, I: IntoIterator<Item = T>>(
     mut folder: F,
     items: I,
-    stride: impl Fn(F, &mut Fuse<I::IntoIter>) -> F,
+    stride: impl Fn(F, Stride<'_, std::iter::Fuse<I::IntoIter>>) -> F,
 ) -> F {
     let mut items = items.into_iter().fuse();
     // Without an upper bound it is no block, and its items may be slow.
@@ -111,7 +127,7 @@ pub(crate) fn consume_in_strides<T, F: Folder<T>, I: IntoIterator<Item = T>>(
         _ => 0,
     };
     for _ in 0..strides {
-        folder = stride(folder, &mut items);
+        folder = stride(folder, Stride(&mut items, STRIDE));
         if folder.full() {
             return folder;
         }
