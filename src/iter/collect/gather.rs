@@ -23,6 +23,12 @@ pub(crate) trait Store<T> {
         None
     }
 
+    /// Makes room in `buffer` for `more` units.
+    #[inline]
+    fn make_room(buffer: &mut Vec<Self::Unit>, more: usize) {
+        reserve(buffer, more);
+    }
+
     /// Adds the item to `buffer`, or to `front` as long as the buffer is empty.
     fn store(front: Option<&mut Self::Target>, buffer: &mut Vec<Self::Unit>, item: T);
 }
@@ -57,6 +63,9 @@ pub(crate) trait Insert<T>: Send {
     fn can_wait(&self) -> bool {
         false
     }
+
+    /// May drop waiting items that adding them in order would only overwrite.
+    fn thin(_waiting: &mut Vec<T>) {}
 }
 
 /// Stores items in an [`Insert`].
@@ -70,9 +79,27 @@ impl<T: Send, C: Insert<T>> Store<T> for Direct<C> {
     fn store(front: Option<&mut C>, buffer: &mut Vec<T>, item: T) {
         match front {
             Some(target) if buffer.is_empty() && !target.can_wait() => target.add(item),
-            _ => push(buffer, item),
+            _ => {
+                Self::make_room(buffer, 1);
+                push(buffer, item);
+            }
         }
     }
+
+    #[inline]
+    fn make_room(buffer: &mut Vec<T>, more: usize) {
+        if buffer.capacity() - buffer.len() < more {
+            *buffer = thinned::<T, C>(mem::take(buffer), more);
+        }
+    }
+}
+
+/// Leaves a third of the room free at least, so that each item pays for a constant number of looks.
+#[cold]
+fn thinned<T, C: Insert<T>>(mut buffer: Vec<T>, more: usize) -> Vec<T> {
+    C::thin(&mut buffer);
+    buffer.reserve(more.max(buffer.len() / 2));
+    buffer
 }
 
 /// Adds some of the first items to `front`, if given, and returns the others.
@@ -146,7 +173,7 @@ impl<S: Store<T>, T> Folder<T> for Gathering<'_, S, T> {
     fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
         let items = items.into_iter();
         if self.front.is_none() {
-            reserve(&mut self.buffer, items.size_hint().0 * S::FEWEST_UNITS);
+            S::make_room(&mut self.buffer, items.size_hint().0 * S::FEWEST_UNITS);
         }
         // `extend` would step with `next`, which is slow for nested iterators.
         items.for_each(|item| S::store(self.front.as_deref_mut(), &mut self.buffer, item));

@@ -1,10 +1,12 @@
 //! Parallel iterators over a `HashMap`.
 
 use super::insert::{into_table, table};
+use super::repeats;
 use crate::iter::collect::{from_extend, par_extend};
 use crate::iter::{ParallelDrainFull, ParallelIterator};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
+use std::mem::swap;
 
 super::listed! {
     /// A parallel iterator that moves the entries out of a hash map.
@@ -35,7 +37,8 @@ impl<'a, K: Send, V: Send, S> ParallelDrainFull for &'a mut HashMap<K, V, S> {
 }
 
 table!([K: Eq + Hash + Send, V: Send, S: BuildHasher + Send] HashMap<K, V, S>: (K, V),
-    |map, (key, value)| map.insert(key, value));
+    |map, (key, value)| map.insert(key, value),
+    thin: |entries| repeats::remove(entries, |entry| &entry.0, |first, later| swap(&mut first.1, &mut later.1)));
 
 par_extend! {
     [K: Eq + Hash + Send, V: Send, S: BuildHasher + Send] HashMap<K, V, S>: (K, V),

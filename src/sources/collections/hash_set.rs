@@ -1,6 +1,7 @@
 //! Parallel iterators over a `HashSet`.
 
 use super::insert::{into_table, table};
+use super::repeats;
 use crate::iter::collect::{from_extend, par_extend};
 use crate::iter::{ParallelDrainFull, ParallelIterator};
 use std::collections::HashSet;
@@ -31,7 +32,8 @@ impl<'a, T: Send, S> ParallelDrainFull for &'a mut HashSet<T, S> {
     }
 }
 
-table!([T: Eq + Hash + Send, S: BuildHasher + Send] HashSet<T, S>: T, |set, item| set.insert(item));
+table!([T: Eq + Hash + Send, S: BuildHasher + Send] HashSet<T, S>: T, |set, item| set.insert(item),
+    thin: |items| repeats::remove(items, |item| item, |_, _| {}));
 
 par_extend! {
     [T: Eq + Hash + Send, S: BuildHasher + Send] HashSet<T, S>: T, |set, items| into_table(set, items);

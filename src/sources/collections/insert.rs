@@ -18,7 +18,8 @@ pub(super) trait Table<T>: Insert<T> {
 }
 
 macro_rules! table {
-    ([$($generics:tt)*] $name:ty: $item:ty, |$this:ident, $new:pat_param| $add:expr) => {
+    ([$($generics:tt)*] $name:ty: $item:ty, |$this:ident, $new:pat_param| $add:expr
+     $(, thin: |$waiting:ident| $thin:expr)?) => {
         impl<$($generics)*> $crate::iter::collect::Insert<$item> for $name {
             #[inline]
             fn add(&mut self, $new: $item) {
@@ -30,6 +31,10 @@ macro_rules! table {
             fn can_wait(&self) -> bool {
                 self.len() == self.capacity() && self.len() > super::insert::SMALL_TABLE
             }
+
+            $(fn thin($waiting: &mut Vec<$item>) {
+                $thin;
+            })?
         }
 
         impl<$($generics)*> super::insert::Table<$item> for $name {

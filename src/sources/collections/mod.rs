@@ -20,6 +20,7 @@ pub mod hash_set;
 mod insert;
 mod lend;
 pub mod linked_list;
+mod repeats;
 pub mod vec_deque;
 
 /// Defines iterators over a vector of a collection's items, each as
