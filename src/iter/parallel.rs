@@ -548,7 +548,8 @@ pub trait ParallelIterator: Sized + Send {
         K: Ord + Send,
         F: Sync + Send + Fn(&Self::Item) -> K,
     {
-        Some(self.map(extremes::keyed(f)).min_by(extremes::by_key)?.1)
+        let best = self.map(extremes::keyed(f)).min_by(extremes::by_key);
+        best.map(extremes::without_key)
     }
 
     /// The greatest item; the last of them if several are equal.
@@ -591,7 +592,8 @@ pub trait ParallelIterator: Sized + Send {
         K: Ord + Send,
         F: Sync + Send + Fn(&Self::Item) -> K,
     {
-        Some(self.map(extremes::keyed(f)).max_by(extremes::by_key)?.1)
+        let best = self.map(extremes::keyed(f)).max_by(extremes::by_key);
+        best.map(extremes::without_key)
     }
 
     /// Yields this iterator's items, and then those of `chain`.

@@ -4,7 +4,9 @@ use super::ParallelIterator;
 use super::fallible::Try;
 use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, consume_in_strides};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
+use crate::unwind::{or, then_drop};
 use std::marker::PhantomData;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// A fold whose total can turn into a hit.
 trait Quest<T>: Sync + Sized {
@@ -18,10 +20,11 @@ trait Quest<T>: Sync + Sized {
 
     #[inline]
     fn pursue<const WANT: Want>(self, items: impl ParallelIterator<Item = T>) -> Self::Total {
-        items.drive_unindexed(Search::<Self, WANT> {
+        let total = items.drive_unindexed(Search::<Self, WANT> {
             quest: &self,
             rank: Rank::whole(&Best::default()),
-        })
+        });
+        then_drop(total, self)
     }
 }
 
@@ -89,22 +92,22 @@ impl<Q: Quest<T>, T> Reducer<Q::Total> for Merge<'_, Q, T> {
 impl<Q: Quest<T>, T, const WANT: Want> Searching<'_, Q, T, WANT> {
     /// Takes items up to a hit, without a look at the other parts.
     #[inline(always)]
-    fn take(mut self, items: impl Iterator<Item = T>) -> Self {
+    fn take(mut self, mut items: impl Iterator<Item = T>) -> Self {
         let had_hit = Q::is_hit(&self.total);
         if WANT != LAST && had_hit {
-            return self;
+            return then_drop(self, items);
         }
-        for item in items {
+        for item in &mut items {
             self.total = self.quest.step(self.total, item);
             if WANT != LAST && Q::is_hit(&self.total) {
                 self.mark.report_hit();
-                return self;
+                return then_drop(self, items);
             }
         }
         if !had_hit && Q::is_hit(&self.total) {
             self.mark.report_hit();
         }
-        self
+        then_drop(self, items)
     }
 }
 
@@ -148,14 +151,14 @@ impl<T, R: Send, F: Fn(T) -> Option<R> + Sync, const WANT: Want> Quest<T> for Fi
 
     #[inline]
     fn step(&self, found: Option<R>, item: T) -> Option<R> {
-        self.0(item).or(found)
+        or(self.0(item), found)
     }
 
     fn merge(&self, left: Option<R>, right: Option<R>) -> Option<R> {
         if WANT == LAST {
-            right.or(left)
+            or(right, left)
         } else {
-            left.or(right)
+            or(left, right)
         }
     }
 
@@ -219,7 +222,11 @@ where
 
 #[inline]
 fn combine<R: Try>(left: R, right: R, op: impl FnOnce(R::Output, R::Output) -> R) -> R {
-    left.then(|left| right.then(|right| op(left, right)))
+    match (left.branch(), right.branch()) {
+        (Continue(left), Continue(right)) => op(left, right),
+        (Break(failure), right) => then_drop(failure, right),
+        (left, Break(failure)) => then_drop(failure, left),
+    }
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use super::ParallelIterator;
 use super::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use crate::unwind::{fold, then_drop};
 use std::iter::{self, Product, Sum};
 use std::marker::PhantomData;
 
@@ -23,7 +24,7 @@ pub(crate) trait Sink<T>: Sync + Sized {
 
     #[inline]
     fn drain(self, items: impl ParallelIterator<Item = T>) -> Self::Total {
-        items.drive_unindexed(Drain::new(&self))
+        then_drop(items.drive_unindexed(Drain::new(&self)), self)
     }
 }
 
@@ -147,7 +148,7 @@ impl<T: Send, ID: Fn() -> T + Sync, OP: Fn(T, T) -> T + Sync> Sink<T> for Reduce
 
     #[inline]
     fn absorb(&self, total: T, items: impl Iterator<Item = T>) -> T {
-        items.fold(total, &self.1)
+        fold(items, total, &self.1)
     }
 
     fn merge(&self, left: T, right: T) -> T {
@@ -167,7 +168,7 @@ impl<T: Send, OP: Fn(T, T) -> T + Sync> Sink<T> for ReduceWith<OP> {
     #[inline]
     fn absorb(&self, total: Option<T>, mut items: impl Iterator<Item = T>) -> Option<T> {
         let first = total.or_else(|| items.next())?;
-        Some(items.fold(first, &self.0))
+        Some(fold(items, first, &self.0))
     }
 
     fn merge(&self, left: Option<T>, right: Option<T>) -> Option<T> {

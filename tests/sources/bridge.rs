@@ -1,8 +1,8 @@
 use crate::support::*;
 use proptest::prelude::*;
 use std::iter;
-use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc;
 use std::time::Duration;
 use tine::prelude::*;
 
@@ -194,28 +194,4 @@ fn each_item_is_dropped_once_after_a_panic() {
             census.assert_each_dropped_once();
         }
     });
-}
-
-#[test]
-fn a_separator_that_panics_on_being_dropped_leaks_no_result() {
-    /// Counts down to the drop that panics. Each one holds a reference to the count.
-    #[derive(Clone)]
-    struct Fused(Arc<AtomicIsize>);
-
-    impl Drop for Fused {
-        fn drop(&mut self) {
-            if self.0.fetch_sub(1, SeqCst) == 0 && !std::thread::panicking() {
-                fail();
-            }
-        }
-    }
-
-    let pool = pool(2);
-    for spared in 0..8 {
-        let fuse = Arc::new(AtomicIsize::new(spared));
-        let item = || Fused(fuse.clone());
-        let items = || (0..8).par_bridge().map(|_| item()).intersperse(item());
-        assert_fails(|| pool.install(|| drop(items().collect::<Vec<_>>())));
-        assert_eq!(Arc::strong_count(&fuse), 1, "at drop {spared}");
-    }
 }

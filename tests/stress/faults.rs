@@ -3,8 +3,7 @@
 use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicIsize, AtomicU64, Ordering::SeqCst};
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Site {
@@ -22,7 +21,6 @@ pub struct Faults {
     one_in: u64,
     passes: AtomicU64,
     fired: AtomicU64,
-    drop_failed: AtomicBool,
     alive: AtomicIsize,
 }
 
@@ -53,17 +51,13 @@ impl Faults {
             one_in,
             passes: AtomicU64::new(0),
             fired: AtomicU64::new(0),
-            drop_failed: AtomicBool::new(false),
             alive: AtomicIsize::new(0),
         }
     }
 
     /// Perhaps panics. Never during another panic, which would abort any Rust program.
     pub fn pass(&self, site: Site) {
-        static DROPS_PANIC: LazyLock<bool> =
-            LazyLock::new(|| crate::setting("TINE_STRESS_DROP_PANICS", 1) != 0);
-        let spared = site == Site::Drop && !*DROPS_PANIC;
-        if self.one_in == 0 || spared || std::thread::panicking() {
+        if self.one_in == 0 || std::thread::panicking() {
             return;
         }
         let mut hasher = DefaultHasher::new();
@@ -71,7 +65,6 @@ impl Faults {
         let roll = hasher.finish();
         if roll.is_multiple_of(self.one_in) {
             self.fired.fetch_add(1, SeqCst);
-            self.drop_failed.fetch_or(site == Site::Drop, SeqCst);
             resume_unwind(Box::new(Injected {
                 explodes: roll >> 62 == 0,
             }));
@@ -90,11 +83,7 @@ impl Faults {
     pub fn assert_every_value_dropped_once(&self) {
         let alive = self.alive.load(SeqCst);
         assert!(alive >= 0, "values were dropped twice");
-        // Rust itself leaks a function's result when one of its locals panics on being dropped.
-        assert!(
-            alive == 0 || self.drop_failed.load(SeqCst),
-            "{alive} values leaked"
-        );
+        assert!(alive == 0, "{alive} values leaked");
     }
 }
 

@@ -80,12 +80,13 @@ fn random_programs_keep_every_promise() {
     let mut programs = 0;
     for seed in (first..).take_while(|&seed| seed == first || start.elapsed() < length) {
         let (sender, result) = mpsc::channel();
-        thread::spawn(move || sender.send(round(seed)));
+        let runner = thread::spawn(move || sender.send(round(seed)));
         match result.recv_timeout(HANG) {
             Ok(count) => programs += count,
             Err(mpsc::RecvTimeoutError::Timeout) => panic!("TINE_STRESS_SEED={seed} hangs"),
             Err(_) => panic!("TINE_STRESS_SEED={seed} fails"),
         }
+        runner.join().unwrap().unwrap();
         assert_eq!(promises::broken(), None, "TINE_STRESS_SEED={seed}");
     }
     println!("{programs} programs ran");

@@ -168,7 +168,10 @@ impl Context {
                     .collect();
                 let totals = values
                     .par_drain(..)
-                    .fold_with(faults.value(0), |a, b| faults.value(a.0 + b.0));
+                    .fold_with(faults.value(0), |mut total, value| {
+                        total.0 += { value }.0;
+                        total
+                    });
                 totals.map(|total| total.0).sum()
             }
         }

@@ -6,6 +6,7 @@
 use super::applied::{Applied, Applying};
 use crate::iter::plumbing::{Consumer, Cutting, Folder, ProducerCallback, UnindexedConsumer};
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
+use crate::unwind::then_drop;
 use std::fmt;
 
 /// What an adaptor does to a run of items. All threads share it.
@@ -28,8 +29,8 @@ pub trait Op<In, Seed = ()>: Sync + Send {
 
     /// Passes on whatever the run has held back.
     #[inline]
-    fn finish<F: Folder<Self::Out>>(&self, _state: Self::State, folder: F) -> F {
-        folder
+    fn finish<F: Folder<Self::Out>>(&self, state: Self::State, folder: F) -> F {
+        then_drop(folder, state)
     }
 
     /// Whether the run with this state, or with `None` any run, wants no more items.
@@ -111,7 +112,7 @@ where
     #[inline]
     fn drive_unindexed<C: UnindexedConsumer<O::Out>>(self, consumer: C) -> C::Result {
         let consumer = Applied::new(consumer, &self.op, self.seed);
-        self.base.drive_unindexed(consumer)
+        then_drop(self.base.drive_unindexed(consumer), self.op)
     }
 
     #[inline]
@@ -134,7 +135,7 @@ where
             .base
             .feed_in_turn::<Applied<'_, C, O, Seed>>(folder)
             .into_parts();
-        self.op.finish(state, folder)
+        then_drop(self.op.finish(state, folder), self.op)
     }
 }
 
@@ -151,12 +152,13 @@ where
 
     #[inline]
     fn drive<C: Consumer<O::Out>>(self, consumer: C) -> C::Result {
-        self.base.drive(Applied::new(consumer, &self.op, self.seed))
+        let consumer = Applied::new(consumer, &self.op, self.seed);
+        then_drop(self.base.drive(consumer), self.op)
     }
 
     #[inline]
     fn with_producer<CB: ProducerCallback<O::Out>>(self, callback: CB) -> CB::Output {
         let callback = Applied::new(callback, &self.op, self.seed);
-        self.base.with_producer(callback)
+        then_drop(self.base.with_producer(callback), self.op)
     }
 }

@@ -5,6 +5,7 @@ use crate::iter::plumbing::{
 };
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::pool::current_num_threads;
+use crate::unwind::then_drop;
 
 /// The iterator of [`by_exponential_blocks`](IndexedParallelIterator::by_exponential_blocks).
 pub type ExponentialBlocks<I> = Blocks<I, 2>;
@@ -55,6 +56,10 @@ impl<T, C: UnindexedConsumer<T>> ProducerCallback<T> for Run<C> {
             self.len -= len;
             self.size = self.size.saturating_mul(self.growth);
         }
-        done.unwrap_or_else(|| self.consumer.into_folder().complete())
+        drop(rest);
+        match done {
+            Some(done) => then_drop(done, self.consumer),
+            None => self.consumer.into_folder().complete(),
+        }
     }
 }

@@ -9,6 +9,7 @@ use crate::iter::plumbing::{
 };
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::pool::join;
+use crate::unwind::then_drop;
 use std::iter;
 
 /// The iterator of [`chain`](ParallelIterator::chain).
@@ -113,7 +114,7 @@ impl<A: Producer, B: Producer<Item = A::Item>> Producer for ChainProducer<A, B> 
     fn fold_with<F: Folder<A::Item>>(self, folder: F) -> F {
         let folder = self.0.fold_with(folder);
         if folder.full() {
-            folder
+            then_drop(folder, self.1)
         } else {
             self.1.fold_with(folder)
         }

@@ -8,6 +8,7 @@ use crate::iter::plumbing::{
     Consumer, End, Folder, UnindexedConsumer, is_too_short_to_share, merge,
 };
 use crate::iter::{IntoParallelIterator, ParallelIterator};
+use crate::unwind::then_drop;
 use std::fmt;
 
 /// The iterator of [`flat_map`](ParallelIterator::flat_map).
@@ -66,7 +67,8 @@ impl<I: ParallelIterator, E: Expand<I::Item>> ParallelIterator for Nested<I, E> 
     type Item = ItemOf<E, I::Item>;
 
     fn drive_unindexed<C: UnindexedConsumer<Self::Item>>(self, consumer: C) -> C::Result {
-        self.base.drive_unindexed(Outer(consumer, &self.expand))
+        let result = self.base.drive_unindexed(Outer(consumer, &self.expand));
+        then_drop(result, self.expand)
     }
 }
 
@@ -179,8 +181,10 @@ where
 
     fn complete(mut self) -> R {
         self.close(None);
-        let empty = || self.lender.into_consumer().into_folder().complete();
-        self.done.unwrap_or_else(empty)
+        match self.done {
+            Some(done) => then_drop(done, self.lender),
+            None => self.lender.into_consumer().into_folder().complete(),
+        }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use super::adapt::{Adapt, Kind, Op};
 use super::map::InitOp;
 use crate::iter::fallible::Try;
 use crate::iter::plumbing::Folder;
+use crate::unwind::{fold, then_drop};
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
@@ -31,7 +32,7 @@ impl<T, U: Send, F: Fn(U, T) -> U + Sync + Send> Op<T, U> for FoldOp<F> {
 
     #[inline]
     fn feed<G: Folder<U>>(&self, total: U, items: impl Iterator<Item = T>, folder: G) -> (U, G) {
-        (items.fold(total, &self.0), folder)
+        (fold(items, total, &self.0), folder)
     }
 
     #[inline]
@@ -44,8 +45,8 @@ impl<T, U: Send, F: Fn(U, T) -> U + Sync + Send> Op<T, U> for FoldOp<F> {
 pub struct TryFoldOp<R, F>(F, PhantomData<fn() -> R>);
 
 impl<R, F> TryFoldOp<R, F> {
-    pub(crate) fn new(fold: F) -> Self {
-        TryFoldOp(fold, PhantomData)
+    pub(crate) fn new(step: F) -> Self {
+        TryFoldOp(step, PhantomData)
     }
 }
 
@@ -66,14 +67,22 @@ impl<T, U, R: Try<Output = U> + Send, F: Fn(U, T) -> R + Sync + Send> Op<T, U> f
     }
 
     #[inline]
-    fn feed<G: Folder<R>>(&self, total: R, items: impl Iterator<Item = T>, folder: G) -> (R, G) {
-        let total = total.then(|total| {
-            match { items }.try_fold(total, |total, item| self.0(total, item).branch()) {
-                ControlFlow::Continue(total) => R::from_output(total),
-                ControlFlow::Break(failure) => failure,
+    fn feed<G: Folder<R>>(
+        &self,
+        total: R,
+        mut items: impl Iterator<Item = T>,
+        folder: G,
+    ) -> (R, G) {
+        let total = total.then(|mut total| {
+            for item in &mut items {
+                match self.0(total, item).branch() {
+                    ControlFlow::Continue(next) => total = next,
+                    ControlFlow::Break(failure) => return failure,
+                }
             }
+            R::from_output(total)
         });
-        (total, folder)
+        then_drop((total, folder), items)
     }
 
     #[inline]

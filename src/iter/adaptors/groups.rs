@@ -2,6 +2,7 @@
 
 use super::reshape::{Reshape, Shape};
 use crate::iter::plumbing::{Cutting, Producer, ProducerCallback};
+use crate::unwind::{fold, then_drop};
 use std::fmt;
 
 /// The iterator of [`chunks`](crate::iter::IndexedParallelIterator::chunks).
@@ -42,7 +43,7 @@ where
 
     #[inline]
     fn digest(&self, (): &(), group: impl Iterator<Item = T>) -> U {
-        group.fold(self.0(), &self.1)
+        fold(group, self.0(), &self.1)
     }
 }
 
@@ -54,7 +55,7 @@ impl<T, U: Clone + Send, F: Fn(U, T) -> U + Sync + Send> Digest<T, U> for FoldSe
 
     #[inline]
     fn digest(&self, seed: &U, group: impl Iterator<Item = T>) -> U {
-        group.fold(seed.clone(), &self.0)
+        fold(group, seed.clone(), &self.0)
     }
 }
 
@@ -92,13 +93,14 @@ impl<T, D: Digest<T, Seed>, Seed: Clone + Send> Shape<T> for Grouped<D, Seed> {
         P: Producer<Item = T>,
         CB: ProducerCallback<D::Out>,
     {
-        callback.callback(Groups {
+        let output = callback.callback(Groups {
             base: Some(base),
             len,
             size: self.size,
             digest: &self.digest,
             seed: self.seed,
-        })
+        });
+        then_drop(output, self.digest)
     }
 }
 

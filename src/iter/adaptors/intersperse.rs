@@ -8,6 +8,7 @@ use crate::iter::plumbing::{
 };
 use crate::iter::repeated::Repeated;
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
+use crate::unwind::then_drop;
 
 /// The iterator of [`intersperse`](ParallelIterator::intersperse).
 #[must_use = "a parallel iterator does nothing until it is consumed"]
@@ -200,7 +201,7 @@ impl<T, C: UnindexedConsumer<T>> Reducer<(C::Result, bool)> for Separated<C, T> 
         if left.1 && right.1 {
             front = inner.reduce(front, self.0.into_folder().consume(self.1).complete());
         } else {
-            drop(self.1);
+            drop((self.0, self.1, inner));
         }
         (outer.reduce(front, right.0), left.1 || right.1)
     }
@@ -225,21 +226,20 @@ impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
         let mut items = items.into_iter();
         if !self.started {
             let Some(first) = items.next() else {
-                return self;
+                return then_drop(self, items);
             };
             (self.base, self.started) = (self.base.consume(first), true);
         }
-        if !self.base.full() {
-            self.base =
-                (self.base).consume_iter(items.flat_map(|item| [self.separator.clone(), item]));
+        if self.base.full() {
+            return then_drop(self, items);
         }
+        let separated = items.flat_map(|item| [self.separator.clone(), item]);
+        self.base = self.base.consume_iter(separated);
         self
     }
 
     fn complete(self) -> Self::Result {
-        // Before the result exists: Rust leaks that if a local then panics on being dropped.
-        drop(self.separator);
-        (self.base.complete(), self.started)
+        then_drop((self.base.complete(), self.started), self.separator)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use super::reshape::{Reshape, Shape};
 use crate::iter::plumbing::{Producer, ProducerCallback, bridge_producer_consumer};
 use crate::iter::sink::{Drain, ForEach};
+use crate::unwind::then_drop;
 
 /// The iterator of [`take`](crate::iter::IndexedParallelIterator::take).
 pub type Take<I> = Reshape<I, Taken>;
@@ -13,7 +14,10 @@ pub type Skip<I> = Reshape<I, Skipped>;
 #[inline]
 pub(super) fn truncate<P: Producer>(producer: P, len: usize, keep: usize) -> P {
     match keep < len {
-        true => producer.split_at(keep).0,
+        true => {
+            let (kept, surplus) = producer.split_at(keep);
+            then_drop(kept, surplus)
+        }
         false => producer,
     }
 }

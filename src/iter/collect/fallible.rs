@@ -3,6 +3,7 @@
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
 use crate::iter::rank::{Best, FIRST, Mark, Rank};
 use crate::iter::{FromParallelIterator, IntoParallelIterator, ParallelIterator};
+use crate::unwind::{or, then_drop};
 use std::iter;
 use std::marker::PhantomData;
 
@@ -20,7 +21,7 @@ impl<C: FromParallelIterator<T>, T: Send, E: Send> FromParallelIterator<Result<T
         };
         let collection = C::from_hoped(values, len);
         match error {
-            Some(error) => Err(error),
+            Some(error) => then_drop(Err(error), collection),
             None => Ok(collection.expect("a parallel iterator gave fewer items than it promised")),
         }
     }
@@ -156,6 +157,8 @@ impl<T, E, F: Folder<T>> Folder<Result<T, E>> for Unwrapping<'_, F, E> {
         if self.error.is_none() && !self.base.full() {
             let values = (items.into_iter()).map_while(unwrapper(self.mark, &mut self.error));
             self.base = self.base.consume_iter(values.fuse());
+        } else {
+            drop(items);
         }
         self
     }
@@ -174,6 +177,6 @@ impl<T, E, F: Folder<T>> Folder<Result<T, E>> for Unwrapping<'_, F, E> {
 
 impl<T, E, R: Reducer<T>> Reducer<(T, Option<End<E>>)> for FirstEnd<R, E> {
     fn reduce(self, left: (T, Option<End<E>>), right: (T, Option<End<E>>)) -> (T, Option<End<E>>) {
-        (self.0.reduce(left.0, right.0), left.1.or(right.1))
+        (self.0.reduce(left.0, right.0), or(left.1, right.1))
     }
 }

@@ -6,7 +6,7 @@
 use crate::iter::halt::Halt;
 use crate::pool::{self, Relay};
 use crate::sync::Stamp;
-use crate::unwind::{Payload, catch, discard};
+use crate::unwind::{Payload, catch, discard, then_drop};
 use std::iter::Fuse;
 use std::panic::resume_unwind;
 use std::time::Duration;
@@ -61,7 +61,7 @@ pub trait ParallelMapOrdered: Iterator + Sized {
         assert!(window != 0, "par_map_ordered: window must not be zero");
         let closed = Halt::default();
         let work = |batch: &mut Batch<Self::Item, U>| batch.run(&map, &closed);
-        pool::relay(&work, |relay| {
+        let result = pool::relay(&work, |relay| {
             let mut stream = Stream {
                 source: self.fuse(),
                 relay,
@@ -77,7 +77,8 @@ pub trait ParallelMapOrdered: Iterator + Sized {
             let outcome = catch(|| consume(&mut stream));
             closed.set();
             stream.finish(outcome)
-        })
+        });
+        then_drop(result, map)
     }
 }
 
@@ -264,6 +265,9 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Stream<'_, '_, '_, I
                 Err(_) => discard(payload),
             }
         }
-        outcome.unwrap_or_else(|payload| resume_unwind(payload))
+        then_drop(
+            outcome.unwrap_or_else(|payload| resume_unwind(payload)),
+            self,
+        )
     }
 }

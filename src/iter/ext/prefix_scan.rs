@@ -11,6 +11,7 @@ use crate::iter::plumbing::{
 use crate::iter::sink::{Drain, ForEach};
 use crate::iter::{ParallelIterator, collect};
 use crate::pool;
+use crate::unwind::then_drop;
 use std::mem;
 
 /// Adds [`prefix_scan`](Self::prefix_scan) to every parallel iterator.
@@ -39,7 +40,7 @@ pub trait PrefixScan: ParallelIterator {
         if !seams.is_empty() {
             carry(&mut totals, &seams, &op);
         }
-        totals
+        then_drop(totals, op)
     }
 }
 
@@ -166,7 +167,7 @@ impl<T, F: Folder<T>, OP: Fn(&T, &T) -> T> Folder<T> for Scanning<'_, F, T, OP> 
             self.base = self.base.consume_iter(items.map(|item| {
                 len += 1;
                 let next = op(&latest, &item);
-                mem::replace(&mut latest, next)
+                then_drop(mem::replace(&mut latest, next), item)
             }));
             (self.latest, self.len) = (Some(latest), len);
         } else {

@@ -2,6 +2,7 @@
 
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Folder, UnindexedConsumer, UnindexedProducer, bridge_unindexed};
+use crate::unwind::then_drop;
 use std::fmt;
 
 /// Divides `data` with `splitter` into enough parts to keep the threads busy, and yields the parts.
@@ -45,7 +46,8 @@ impl<D: Send, S: Fn(D) -> (D, Option<D>) + Sync + Send> ParallelIterator for Spl
     type Item = D;
 
     fn drive_unindexed<C: UnindexedConsumer<D>>(self, consumer: C) -> C::Result {
-        bridge_unindexed(Part(self.data, &self.splitter), consumer)
+        let result = bridge_unindexed(Part(self.data, &self.splitter), consumer);
+        then_drop(result, self.splitter)
     }
 }
 

@@ -6,6 +6,7 @@
 use super::frontier::Frontier;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::Folder;
+use crate::unwind::then_drop;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const DEEPEST_RECURSION: u32 = 32;
@@ -62,11 +63,12 @@ where
         if let Some(node) = before {
             folder = folder.consume(node);
         }
-        match (children.next(), after) {
+        let folder = match (children.next(), after) {
             (Some(first), after) => self.branch(first, &mut children, after, depth, limit, folder),
             (None, Some(node)) => folder.consume(node),
             (None, None) => folder,
-        }
+        };
+        then_drop(folder, children)
     }
 
     #[inline(never)]
@@ -97,7 +99,7 @@ where
         }
         match after {
             Some(node) if !PARENT_FIRST && !folder.full() => folder.consume(node),
-            _ => folder,
+            after => then_drop(folder, after),
         }
     }
 

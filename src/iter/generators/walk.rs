@@ -8,6 +8,7 @@ use super::visit::Visit;
 use crate::iter::halt::{Halt, SetOnDrop};
 use crate::iter::plumbing::{Folder, UnindexedConsumer, merge};
 use crate::pool::{self, Here};
+use crate::unwind::then_drop;
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -84,7 +85,7 @@ where
     pool::with_seat(|here, _| {
         result = (whole.take()).and_then(|whole| tree.run(here, whole, Demand::fresh(here, 0)));
     });
-    result.expect("only a panic stops a walk")
+    then_drop(result, tree).expect("only a panic stops a walk")
 }
 
 impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
@@ -119,6 +120,7 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
                 self.unless_panicked()?;
                 done = merge(consumer.to_reducer(), done, Some(folder.complete()));
                 if is_over {
+                    drop((frontier, consumer));
                     break;
                 }
             }
@@ -152,6 +154,7 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
                 }
             }
             if consumer.full() {
+                drop((frontier, consumer));
                 break;
             }
         }

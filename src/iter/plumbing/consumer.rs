@@ -1,5 +1,7 @@
 //! The side that items go to.
 
+use crate::unwind::then_drop;
+
 /// Where the items of a run go. It is cut wherever its producer is.
 pub trait Consumer<Item>: Send + Sized {
     /// What a part that is not cut further turns into.
@@ -129,7 +131,7 @@ pub(crate) fn consume_in_strides<T, F: Folder<T>, I: IntoIterator<Item = T>>(
     for _ in 0..strides {
         folder = stride(folder, Stride(&mut items, STRIDE));
         if folder.full() {
-            return folder;
+            return then_drop(folder, items);
         }
     }
     consume_until_full(folder, items)
@@ -145,7 +147,7 @@ pub trait Reducer<Result> {
 pub(crate) fn merge<R>(reducer: impl Reducer<R>, left: Option<R>, right: Option<R>) -> Option<R> {
     match (left, right) {
         (Some(left), Some(right)) => Some(reducer.reduce(left, right)),
-        (only, None) | (None, only) => only,
+        (only, None) | (None, only) => then_drop(only, reducer),
     }
 }
 

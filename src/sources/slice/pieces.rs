@@ -5,6 +5,7 @@
 
 use super::view::View;
 use crate::iter::plumbing::{Consumer, Folder, Source, bridge_source};
+use crate::unwind::then_drop;
 use std::ops::Range;
 
 /// Where pieces end.
@@ -37,7 +38,7 @@ where
     } else {
         1
     };
-    bridge_source(positions, pieces, consumer)
+    then_drop(bridge_source(positions, pieces, consumer), rule)
 }
 
 /// Whole pieces. They stand for `lent + unseen + 1` of the splitter's positions: the last piece

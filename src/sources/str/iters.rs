@@ -4,6 +4,7 @@ use super::block::{Block, Scan, drive_pieces};
 use super::pattern::Pattern;
 use crate::iter::plumbing::UnindexedConsumer;
 use crate::iter::{IntoParallelIterator, ParallelIterator};
+use crate::unwind::then_drop;
 
 /// The iterator of [`par_bytes`](super::ParallelString::par_bytes).
 #[derive(Clone, Debug)]
@@ -47,7 +48,7 @@ macro_rules! scans {
             #[inline]
             fn drive_unindexed<C: UnindexedConsumer<$item>>(self, $consumer: C) -> C::Result {
                 let $this = &self;
-                $drive
+                then_drop($drive, self)
             }
         }
     )*};

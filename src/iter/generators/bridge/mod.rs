@@ -15,6 +15,7 @@ mod traffic;
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Folder, UnindexedConsumer};
 use crate::pool;
+use crate::unwind::then_drop;
 
 /// Gives [`par_bridge`](Self::par_bridge) to every iterator that can be sent, with its items, to
 /// another thread.
@@ -54,7 +55,7 @@ impl<Iter: Iterator<Item: Send> + Send> ParallelIterator for IterBridge<Iter> {
     fn drive_unindexed<C: UnindexedConsumer<Iter::Item>>(self, consumer: C) -> C::Result {
         let threads = pool::current_num_threads();
         if consumer.full() {
-            return consumer.into_folder().complete();
+            return then_drop(consumer, self).into_folder().complete();
         }
         match threads {
             1 => consumer

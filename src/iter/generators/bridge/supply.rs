@@ -4,6 +4,7 @@ use super::batch::BatchSize;
 use super::gate::{Gate, Turn};
 use crate::iter::halt::Halt;
 use crossbeam_deque::{Steal, Stealer, Worker};
+use std::iter;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
@@ -55,6 +56,14 @@ impl<I: Iterator> Supply<I> {
         let mut trays = self.trays.write().unwrap_or_else(PoisonError::into_inner);
         trays.push(tray.stealer());
         tray
+    }
+}
+
+impl<I: Iterator> Drop for Supply<I> {
+    fn drop(&mut self) {
+        // Unlike a deque, a vector goes on dropping its items after one has panicked.
+        let left = |tray: &Stealer<_>| Vec::from_iter(iter::from_fn(|| tray.steal().success()));
+        drop(Vec::from_iter(self.trays().iter().map(left)));
     }
 }
 

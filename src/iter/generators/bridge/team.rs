@@ -8,6 +8,7 @@
 use super::supply::{Draw, Supply};
 use crate::iter::plumbing::{Folder, Reducer, UnindexedConsumer};
 use crate::pool::{self, Scope};
+use crate::unwind::then_drop;
 use std::iter;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -53,9 +54,7 @@ where
         (team.ledger.into_inner()).unwrap_or_else(PoisonError::into_inner);
     let merge = |earlier, later| consumer.to_reducer().reduce(earlier, later);
     let merged = results.into_iter().flatten().fold(first, merge);
-    // Before returning: Rust leaks a returned value if a local then panics on being dropped.
-    drop(consumer);
-    merged
+    then_drop(merged, consumer)
 }
 
 impl<I, C> Team<I, C, C::Result>

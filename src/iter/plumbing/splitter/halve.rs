@@ -4,6 +4,7 @@ use super::plan::{Plan, finished, run_loop};
 use super::{Piece, Source};
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, UnindexedProducer};
 use crate::pool::Here;
+use crate::unwind::then_drop;
 
 /// A source and its consumer, with a rule for when to stop halving them.
 trait Halving<T, C: Consumer<T>>: Send + Sized {
@@ -45,7 +46,7 @@ fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
         return None;
     }
     if running.as_ref().is_some_and(Folder::full) {
-        return running.map(Partial::Open);
+        return then_drop(running.map(Partial::Open), piece);
     }
     let (left, right, reducer) = match piece.halve(plan) {
         Ok(halves) => halves,
@@ -62,7 +63,10 @@ fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
     let mut offered = |here: &Here<'_>, plan: &Plan| second = start(here, plan, &mut right, true);
     plan.offer(here, &mut own, &mut offered);
     let (first, second) = match (first?, right) {
-        (Partial::Open(folder), Some(kept)) => return walk(here, plan, kept, Some(folder)),
+        (Partial::Open(folder), Some(kept)) => {
+            drop(reducer);
+            return walk(here, plan, kept, Some(folder));
+        }
         (Partial::Done(first), Some(kept)) => (first, walk(here, plan, kept, None)?.close()),
         (first, None) => (first.close(), second?),
     };
@@ -96,7 +100,7 @@ fn open_folder<T, C: Consumer<T>>(
     match running {
         Some(mut folder) => {
             consumer.hand_over(len, &mut folder);
-            folder
+            then_drop(folder, consumer)
         }
         None => consumer.into_folder(),
     }
@@ -136,7 +140,7 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
     fn run(self, running: Option<C::Folder>) -> C::Folder {
         let folder = open_folder(self.piece.consumer, self.piece.len, running);
         match folder.full() {
-            true => folder,
+            true => then_drop(folder, self.piece.source),
             false => self.piece.source.feed(folder),
         }
     }
@@ -192,7 +196,7 @@ impl<P: UnindexedProducer, C: UnindexedConsumer<P::Item>> Halving<P::Item, C> fo
     fn run(self, running: Option<C::Folder>) -> C::Folder {
         let folder = open_folder(self.consumer, 0, running);
         match folder.full() {
-            true => folder,
+            true => then_drop(folder, self.producer),
             false => self.producer.fold_with(folder),
         }
     }

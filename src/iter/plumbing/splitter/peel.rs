@@ -9,6 +9,7 @@ use super::plan::{Plan, Step, finished, run_loop};
 use super::{Piece, Source};
 use crate::iter::plumbing::{Consumer, Folder, Reducer, merge};
 use crate::pool::{Backlog, Here};
+use crate::unwind::then_drop;
 
 #[inline(never)]
 pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
@@ -87,7 +88,7 @@ impl<S: Source, C: Consumer<S::Item>> Step for Blocks<'_, S, C> {
             let mut block = head.source;
             loop {
                 if folder.full() {
-                    drop(backlog.take(|rest, _| (None, rest)));
+                    drop((block, backlog.take(|rest, _| (None, rest))));
                     break;
                 }
                 folder = run_block(block, folder);
@@ -98,7 +99,7 @@ impl<S: Source, C: Consumer<S::Item>> Step for Blocks<'_, S, C> {
                     let len = pace.next(plan, left);
                     consumer.hand_over(len, &mut folder);
                     if len == left {
-                        return (None, source);
+                        return then_drop((None, source), consumer);
                     }
                     let (block, rest) = source.cut_at(len);
                     (Some(((rest, consumer), left - len)), block)

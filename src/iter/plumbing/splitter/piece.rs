@@ -3,6 +3,7 @@
 use super::{Source, halve, pace, peel, seek};
 use crate::iter::plumbing::{Consumer, Folder};
 use crate::pool;
+use crate::unwind::then_drop;
 
 /// Whether a loop of `len` items should run as one block, without a look at the pool.
 #[inline(always)]
@@ -61,7 +62,7 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
         let is_full = self.consumer.full();
         let folder = self.consumer.into_folder();
         match is_full {
-            true => folder.complete(),
+            true => then_drop(folder, self.source).complete(),
             false => self.source.feed(folder).complete(),
         }
     }
