@@ -33,17 +33,6 @@ pub(crate) fn then_drop<R>(result: R, spent: impl Sized) -> R {
     result
 }
 
-/// `Iterator::fold`, but the total is never a result of std's adaptors, which drop items after those.
-#[inline(always)]
-pub(crate) fn fold<T, B>(items: impl Iterator<Item = T>, start: B, step: impl Fn(B, T) -> B) -> B {
-    if const { !std::mem::needs_drop::<B>() } {
-        return items.fold(start, step);
-    }
-    let mut total = Some(start);
-    items.for_each(|item| total = total.take().map(|total| step(total, item)));
-    total.expect("each step puts it back")
-}
-
 /// `Option::or`, by the rule of [`then_drop`].
 #[inline(always)]
 pub(crate) fn or<T>(first: Option<T>, second: Option<T>) -> Option<T> {

@@ -29,6 +29,7 @@ pub(crate) mod repeated;
 mod search;
 pub(crate) mod sink;
 pub(crate) mod source;
+mod total;
 
 pub use adaptors::blocks::{ExponentialBlocks, UniformBlocks};
 pub use adaptors::chain::Chain;

@@ -176,6 +176,7 @@ pub(super) fn find_map<const WANT: Want, T, R: Send>(
     Find::<_, WANT>(test).pursue::<WANT>(items)
 }
 
+/// Unlike std's `filter` and `take_while`, it drops an item before a fold's total is on its way out.
 #[inline]
 pub(super) fn keep_if<T>(test: impl Fn(&T) -> bool) -> impl Fn(T) -> Option<T> {
     move |item| test(&item).then_some(item)

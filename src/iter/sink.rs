@@ -2,7 +2,8 @@
 
 use super::ParallelIterator;
 use super::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
-use crate::unwind::{fold, then_drop};
+use crate::iter::total::fold;
+use crate::unwind::then_drop;
 use std::iter::{self, Product, Sum};
 use std::marker::PhantomData;
 

@@ -4,6 +4,7 @@ use super::adapt::{Adapt, Kind, Op};
 use super::enumerate::Enumerate;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::{Folder, STRIDE};
+use crate::iter::search::keep_if;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The iterator of [`filter`](crate::iter::ParallelIterator::filter).
@@ -57,7 +58,7 @@ macro_rules! varying {
 #[derive(Clone, Debug)]
 pub struct FilterOp<P>(pub(crate) P);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] FilterOp<P>: T => T, Varying,
-    |op, items| items.filter(&op.0));
+    |op, items| items.filter_map(keep_if(&op.0)));
 
 #[derive(Clone, Debug)]
 pub struct FilterMapOp<P>(pub(crate) P);
@@ -88,7 +89,7 @@ varying!([T: Send] WhileSomeOp: Option<T> => T, Stopping,
 #[derive(Clone, Debug)]
 pub struct TakeAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] TakeAnyWhileOp<P>: T => T, Stopping,
-    |op, items| items.take_while(|item| op.1.set_unless(op.0(item))),
+    |op, items| items.map_while(keep_if(|item| op.1.set_unless(op.0(item)))),
     done if |op| op.1.is_set());
 
 #[derive(Clone, Debug)]
@@ -140,7 +141,7 @@ pub struct TakeAnyOp(pub(crate) Quota);
 varying!([T: Send] TakeAnyOp: T => T, Stopping,
     |op, items| {
         let mut draw = op.0.drawer(items.size_hint().0);
-        items.take_while(move |_| draw())
+        items.map_while(move |item| draw().then_some(item))
     },
     done if |op| op.0.0.load(Relaxed) == 0);
 

@@ -4,7 +4,8 @@ use super::adapt::{Adapt, Kind, Op};
 use super::map::InitOp;
 use crate::iter::fallible::Try;
 use crate::iter::plumbing::Folder;
-use crate::unwind::{fold, then_drop};
+use crate::iter::total::{by_words, fold};
+use crate::unwind::then_drop;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
@@ -76,7 +77,7 @@ impl<T, U, R: Try<Output = U> + Send, F: Fn(U, T) -> R + Sync + Send> Op<T, U> f
         let total = total.then(|mut total| {
             for item in &mut items {
                 match self.0(total, item).branch() {
-                    ControlFlow::Continue(next) => total = next,
+                    ControlFlow::Continue(next) => total = by_words(next),
                     ControlFlow::Break(failure) => return failure,
                 }
             }

@@ -2,7 +2,8 @@
 
 use super::reshape::{Reshape, Shape};
 use crate::iter::plumbing::{Cutting, Producer, ProducerCallback};
-use crate::unwind::{fold, then_drop};
+use crate::iter::total::fold;
+use crate::unwind::then_drop;
 use std::fmt;
 
 /// The iterator of [`chunks`](crate::iter::IndexedParallelIterator::chunks).

@@ -91,7 +91,7 @@ impl<S: Source, C: Consumer<S::Item>> Step for Blocks<'_, S, C> {
                     drop((block, backlog.take(|rest, _| (None, rest))));
                     break;
                 }
-                folder = run_block(block, folder);
+                folder = block.feed(folder);
                 if plan.is_stopped() {
                     return None;
                 }
@@ -110,12 +110,6 @@ impl<S: Source, C: Consumer<S::Item>> Step for Blocks<'_, S, C> {
             Some(folder.complete())
         });
     }
-}
-
-/// On its own, so that the loop has every register. Inlined, a float total would live on the stack.
-#[inline(never)]
-fn run_block<S: Source, F: Folder<S::Item>>(block: S, folder: F) -> F {
-    block.feed(folder)
 }
 
 /// The thieves' side of a piece. Its result is that of all that they take from now on, if anything.
