@@ -3,29 +3,44 @@
 
 use crate::unwind::then_drop;
 use std::cmp::Ordering;
+use std::mem::needs_drop;
 
 /// The earlier of two equal items, as std's `min` picks.
 #[inline]
-pub(super) fn lesser<T>(order: impl Fn(&T, &T) -> Ordering) -> impl Fn(T, T) -> T {
-    move |a, b| {
-        if order(&a, &b).is_gt() {
-            then_drop(b, a)
-        } else {
-            then_drop(a, b)
-        }
+pub(super) fn lesser<T>(is_greater: impl Fn(&T, &T) -> bool) -> impl Fn(T, T) -> T {
+    move |a, b| match is_greater(&a, &b) {
+        true => then_drop(b, a),
+        false => then_drop(a, b),
     }
 }
 
 /// The later of two equal items, as std's `max` picks.
 #[inline]
-pub(super) fn greater<T>(order: impl Fn(&T, &T) -> Ordering) -> impl Fn(T, T) -> T {
-    move |a, b| {
-        if order(&a, &b).is_gt() {
-            then_drop(a, b)
-        } else {
-            then_drop(b, a)
-        }
+pub(super) fn greater<T>(is_greater: impl Fn(&T, &T) -> bool) -> impl Fn(T, T) -> T {
+    lesser(move |a, b| !is_greater(a, b))
+}
+
+/// The type's own method can be much faster, but leaks one item if dropping the other panics.
+#[inline]
+pub(super) fn min<T: Ord>(a: T, b: T) -> T {
+    match needs_drop::<T>() {
+        true => lesser(T::gt)(a, b),
+        false => a.min(b),
     }
+}
+
+/// See [`min`].
+#[inline]
+pub(super) fn max<T: Ord>(a: T, b: T) -> T {
+    match needs_drop::<T>() {
+        true => greater(T::gt)(a, b),
+        false => a.max(b),
+    }
+}
+
+#[inline]
+pub(super) fn by_order<T>(order: impl Fn(&T, &T) -> Ordering) -> impl Fn(&T, &T) -> bool {
+    move |a, b| order(a, b).is_gt()
 }
 
 #[inline]
@@ -39,8 +54,8 @@ pub(super) fn without_key<K, T>((key, item): (K, T)) -> T {
 }
 
 #[inline]
-pub(super) fn by_key<T, K: Ord>(a: &(K, T), b: &(K, T)) -> Ordering {
-    a.0.cmp(&b.0)
+pub(super) fn by_key<T, K: Ord>(a: &(K, T), b: &(K, T)) -> bool {
+    a.0 > b.0
 }
 
 #[inline]

@@ -519,7 +519,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         Self::Item: Ord,
     {
-        self.min_by(Ord::cmp)
+        self.reduce_with(extremes::min)
     }
 
     /// [`min`](Self::min) in the order that `f` defines.
@@ -533,7 +533,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         F: Sync + Send + Fn(&Self::Item, &Self::Item) -> Ordering,
     {
-        self.reduce_with(extremes::lesser(f))
+        self.reduce_with(extremes::lesser(extremes::by_order(f)))
     }
 
     /// [`min`](Self::min) by a key that `f` computes once for each item.
@@ -548,7 +548,9 @@ pub trait ParallelIterator: Sized + Send {
         K: Ord + Send,
         F: Sync + Send + Fn(&Self::Item) -> K,
     {
-        let best = self.map(extremes::keyed(f)).min_by(extremes::by_key);
+        let best = self
+            .map(extremes::keyed(f))
+            .reduce_with(extremes::lesser(extremes::by_key));
         best.map(extremes::without_key)
     }
 
@@ -563,7 +565,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         Self::Item: Ord,
     {
-        self.max_by(Ord::cmp)
+        self.reduce_with(extremes::max)
     }
 
     /// [`max`](Self::max) in the order that `f` defines.
@@ -577,7 +579,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         F: Sync + Send + Fn(&Self::Item, &Self::Item) -> Ordering,
     {
-        self.reduce_with(extremes::greater(f))
+        self.reduce_with(extremes::greater(extremes::by_order(f)))
     }
 
     /// [`max`](Self::max) by a key that `f` computes once for each item.
@@ -592,7 +594,9 @@ pub trait ParallelIterator: Sized + Send {
         K: Ord + Send,
         F: Sync + Send + Fn(&Self::Item) -> K,
     {
-        let best = self.map(extremes::keyed(f)).max_by(extremes::by_key);
+        let best = self
+            .map(extremes::keyed(f))
+            .reduce_with(extremes::greater(extremes::by_key));
         best.map(extremes::without_key)
     }
 

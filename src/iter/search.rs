@@ -4,6 +4,7 @@ use super::ParallelIterator;
 use super::fallible::Try;
 use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, consume_in_strides};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
+use super::total::try_fold;
 use crate::unwind::{or, then_drop};
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{Break, Continue};
@@ -14,7 +15,8 @@ trait Quest<T>: Sync + Sized {
     /// `None` if a hit is unusual, as an error is, so that all the items will probably run.
     const SEEKS: Option<End> = None;
     fn start(&self) -> Self::Total;
-    fn step(&self, total: Self::Total, item: T) -> Self::Total;
+    /// Takes items up to a hit. It gets a total that is one already only if the last hit is wanted.
+    fn run(&self, total: Self::Total, items: &mut impl Iterator<Item = T>) -> Self::Total;
     fn merge(&self, left: Self::Total, right: Self::Total) -> Self::Total;
     fn is_hit(total: &Self::Total) -> bool;
 
@@ -94,15 +96,8 @@ impl<Q: Quest<T>, T, const WANT: Want> Searching<'_, Q, T, WANT> {
     #[inline(always)]
     fn take(mut self, mut items: impl Iterator<Item = T>) -> Self {
         let had_hit = Q::is_hit(&self.total);
-        if WANT != LAST && had_hit {
-            return then_drop(self, items);
-        }
-        for item in &mut items {
-            self.total = self.quest.step(self.total, item);
-            if WANT != LAST && Q::is_hit(&self.total) {
-                self.mark.report_hit();
-                return then_drop(self, items);
-            }
+        if WANT == LAST || !had_hit {
+            self.total = self.quest.run(self.total, &mut items);
         }
         if !had_hit && Q::is_hit(&self.total) {
             self.mark.report_hit();
@@ -150,8 +145,11 @@ impl<T, R: Send, F: Fn(T) -> Option<R> + Sync, const WANT: Want> Quest<T> for Fi
     }
 
     #[inline]
-    fn step(&self, found: Option<R>, item: T) -> Option<R> {
-        or(self.0(item), found)
+    fn run(&self, found: Option<R>, items: &mut impl Iterator<Item = T>) -> Option<R> {
+        match WANT {
+            LAST => or(items.filter_map(&self.0).last(), found),
+            _ => items.find_map(&self.0),
+        }
     }
 
     fn merge(&self, left: Option<R>, right: Option<R>) -> Option<R> {
@@ -207,8 +205,8 @@ where
     }
 
     #[inline]
-    fn step(&self, total: R, item: R) -> R {
-        combine(total, item, &self.1)
+    fn run(&self, total: R, items: &mut impl Iterator<Item = R>) -> R {
+        try_fold(items, total, |total, item| extend(total, item, &self.1))
     }
 
     fn merge(&self, left: R, right: R) -> R {
@@ -222,11 +220,18 @@ where
 }
 
 #[inline]
-fn combine<R: Try>(left: R, right: R, op: impl FnOnce(R::Output, R::Output) -> R) -> R {
-    match (left.branch(), right.branch()) {
-        (Continue(left), Continue(right)) => op(left, right),
-        (Break(failure), right) => then_drop(failure, right),
-        (left, Break(failure)) => then_drop(failure, left),
+fn combine<R: Try>(left: R, right: R, op: &impl Fn(R::Output, R::Output) -> R) -> R {
+    match left.branch() {
+        Continue(left) => extend(left, right, op),
+        Break(failure) => then_drop(failure, right),
+    }
+}
+
+#[inline]
+fn extend<R: Try>(left: R::Output, right: R, op: &impl Fn(R::Output, R::Output) -> R) -> R {
+    match right.branch() {
+        Continue(right) => op(left, right),
+        Break(failure) => then_drop(failure, left),
     }
 }
 
@@ -258,8 +263,11 @@ impl<R: Try + Send, OP: Fn(R::Output, R::Output) -> R + Sync> Quest<R> for TryRe
     }
 
     #[inline]
-    fn step(&self, total: Option<R>, item: R) -> Option<R> {
-        self.merge(total, Some(item))
+    fn run(&self, total: Option<R>, items: &mut impl Iterator<Item = R>) -> Option<R> {
+        let first = total.or_else(|| items.next())?;
+        Some(try_fold(items, first, |total, item| {
+            extend(total, item, &self.0)
+        }))
     }
 
     #[inline]

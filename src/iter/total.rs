@@ -1,6 +1,8 @@
 //! Carrying a fold's total from item to item.
 
+use super::fallible::Try;
 use std::mem::{ManuallyDrop, MaybeUninit, needs_drop};
+use std::ops::ControlFlow::{Break, Continue};
 
 /// `Iterator::fold`, but fast with a total like a `Vec`, and safe from an iterator whose drop panics.
 #[inline(always)]
@@ -13,6 +15,24 @@ pub(super) fn fold<I: Iterator, B>(items: I, mut total: B, step: &impl Fn(B, I::
         total = by_words(step(total, item));
     }
     total
+}
+
+/// Folds up to the first failure, which may be `start`.
+#[inline(always)]
+pub(super) fn try_fold<T, R: Try>(
+    items: &mut impl Iterator<Item = T>,
+    start: R,
+    step: impl Fn(R::Output, T) -> R,
+) -> R {
+    start.then(|mut total| {
+        for item in items {
+            match step(total, item).branch() {
+                Continue(next) => total = by_words(next),
+                Break(failure) => return failure,
+            }
+        }
+        R::from_output(total)
+    })
 }
 
 /// Moves `value` one word at a time, if it has a few.

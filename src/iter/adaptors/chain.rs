@@ -94,7 +94,7 @@ struct ChainProducer<A, B>(A, B, usize);
 impl<A: Producer, B: Producer<Item = A::Item>> Producer for ChainProducer<A, B> {
     type Item = A::Item;
     type IntoIter = Exact<iter::Chain<A::IntoIter, B::IntoIter>>;
-    const CUTTING: Cutting = A::CUTTING.and(B::CUTTING);
+    const CUTTING: Cutting = A::CUTTING.and(B::CUTTING).and(Cutting::FOLDS);
 
     fn into_iter(self) -> Self::IntoIter {
         Exact(self.0.into_iter().chain(self.1.into_iter()))
@@ -136,12 +136,22 @@ impl<I: Iterator> Iterator for Exact<I> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()
     }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, I::Item) -> B>(self, init: B, fold: F) -> B {
+        self.0.fold(init, fold)
+    }
 }
 
 impl<I: DoubleEndedIterator> DoubleEndedIterator for Exact<I> {
     #[inline]
     fn next_back(&mut self) -> Option<I::Item> {
         self.0.next_back()
+    }
+
+    #[inline]
+    fn rfold<B, F: FnMut(B, I::Item) -> B>(self, init: B, fold: F) -> B {
+        self.0.rfold(init, fold)
     }
 }
 

@@ -3,7 +3,8 @@
 use super::adapt::Sequence;
 use super::reshape::{Reshape, Shape};
 use super::zip::ZipProducer;
-use crate::iter::plumbing::{Cutting, Producer, ProducerCallback};
+use crate::iter::plumbing::{Cutting, Folder, Producer, ProducerCallback};
+use std::iter::Zip;
 use std::ops::Range;
 
 /// The iterator of [`enumerate`](crate::iter::IndexedParallelIterator::enumerate).
@@ -21,7 +22,46 @@ impl<T: Send> Shape<T> for Enumerated {
         P: Producer<Item = T>,
         CB: ProducerCallback<(usize, T)>,
     {
-        callback.callback(ZipProducer(Indices(0..len), base))
+        callback.callback(Numbered(ZipProducer(Indices(0..len), base)))
+    }
+}
+
+struct Numbered<P>(ZipProducer<Indices<usize>, P>);
+
+impl<P: Producer> Producer for Numbered<P> {
+    type Item = (usize, P::Item);
+    type IntoIter = Zip<Range<usize>, P::IntoIter>;
+    const CUTTING: Cutting = P::CUTTING;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+
+    super::limits_of!(0);
+
+    #[inline]
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let (left, right) = self.0.split_at(index);
+        (Numbered(left), Numbered(right))
+    }
+
+    #[inline]
+    fn fold_with<F: Folder<Self::Item>>(self, folder: F) -> F {
+        // Std's `zip` indexes slices, which is fastest, but steps through the rest with `next`.
+        if const { !P::CUTTING.folds } {
+            return self.0.fold_with(folder);
+        }
+        let ZipProducer(indices, base) = self.0;
+        folder.consume_iter(base.into_iter().map(numbering_from(indices.0.start)))
+    }
+}
+
+#[inline]
+fn numbering_from<T>(mut next: usize) -> impl FnMut(T) -> (usize, T) {
+    move |item| {
+        next += 1;
+        (next - 1, item)
     }
 }
 

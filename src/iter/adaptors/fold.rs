@@ -4,10 +4,9 @@ use super::adapt::{Adapt, Kind, Op};
 use super::map::InitOp;
 use crate::iter::fallible::Try;
 use crate::iter::plumbing::Folder;
-use crate::iter::total::{by_words, fold};
+use crate::iter::total::{fold, try_fold};
 use crate::unwind::then_drop;
 use std::marker::PhantomData;
-use std::ops::ControlFlow;
 
 /// The iterator of [`fold`](crate::iter::ParallelIterator::fold).
 pub type Fold<I, ID, F> = Adapt<I, InitOp<ID, FoldOp<F>>>;
@@ -74,15 +73,7 @@ impl<T, U, R: Try<Output = U> + Send, F: Fn(U, T) -> R + Sync + Send> Op<T, U> f
         mut items: impl Iterator<Item = T>,
         folder: G,
     ) -> (R, G) {
-        let total = total.then(|mut total| {
-            for item in &mut items {
-                match self.0(total, item).branch() {
-                    ControlFlow::Continue(next) => total = by_words(next),
-                    ControlFlow::Break(failure) => return failure,
-                }
-            }
-            R::from_output(total)
-        });
+        let total = try_fold(&mut items, total, |total, item| self.0(total, item));
         then_drop((total, folder), items)
     }
 

@@ -93,7 +93,7 @@ one_to_one!([T, R: Send, F: Fn(T) -> R + Sync + Send] MapOp<F>: T => R, with (),
 
 #[derive(Clone, Debug)]
 pub struct MapWithOp<F>(pub(crate) F);
-one_to_one!([T, S, R: Send, F: Fn(&mut S, T) -> R + Sync + Send] MapWithOp<F>: T => R, with S, COSTLY,
+one_to_one!([T, S, R: Send, F: Fn(&mut S, T) -> R + Sync + Send] MapWithOp<F>: T => R, with S, STATEFUL,
     |op, state, item| op.0(state, item));
 
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@
 use super::frontier::Frontier;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::Folder;
+use crate::iter::total::by_words;
 use crate::unwind::then_drop;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -61,7 +62,7 @@ where
         let mut children = (self.children_of)(&node).into_iter();
         let (before, after) = Self::place(node);
         if let Some(node) = before {
-            folder = folder.consume(node);
+            folder = by_words(folder.consume(node));
         }
         let folder = match (children.next(), after) {
             (Some(first), after) => self.branch(first, &mut children, after, depth, limit, folder),
@@ -88,7 +89,7 @@ where
                 self.is_interrupted = true;
                 self.frontier.push(child, below, false);
             } else {
-                folder = self.descend(child, below, limit, folder);
+                folder = by_words(self.descend(child, below, limit, folder));
             }
             if self.is_interrupted {
                 self.postpone(None, children, after, depth);

@@ -57,6 +57,8 @@ pub struct Cutting {
     pub(crate) exact: bool,
     /// `max_threads` may be finite.
     pub(crate) rationed: bool,
+    /// Its iterator is much faster by `fold` than by `next`.
+    pub(crate) folds: bool,
 }
 
 impl Cutting {
@@ -65,6 +67,7 @@ impl Cutting {
         capped: false,
         exact: false,
         rationed: false,
+        folds: false,
     };
     pub(crate) const COSTLY: Cutting = Cutting {
         cheap: false,
@@ -82,6 +85,11 @@ impl Cutting {
         rationed: true,
         ..Cutting::CHEAP
     };
+    pub(crate) const FOLDS: Cutting = Cutting {
+        folds: true,
+        ..Cutting::CHEAP
+    };
+    pub(crate) const STATEFUL: Cutting = Cutting::COSTLY.and(Cutting::FOLDS);
     const FOREIGN: Cutting = Cutting::COSTLY.and(Cutting::CAPPED);
 
     pub(crate) const fn and(self, other: Cutting) -> Cutting {
@@ -90,6 +98,7 @@ impl Cutting {
             capped: self.capped || other.capped,
             exact: self.exact || other.exact,
             rationed: self.rationed || other.rationed,
+            folds: self.folds || other.folds,
         }
     }
 }

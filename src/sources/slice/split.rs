@@ -13,7 +13,7 @@ impl<T, P: Fn(&T) -> bool + Sync, const DROPPED: bool> Rule<T> for Separator<P, 
 
     #[inline]
     fn find_end(&self, items: &[T], positions: Range<usize>) -> Option<usize> {
-        items[positions].iter().position(&self.0)
+        position(&items[positions], &self.0)
     }
 }
 
@@ -25,8 +25,22 @@ impl<T, P: Fn(&T, &T) -> bool + Sync> Rule<T> for Together<P> {
     #[inline]
     fn find_end(&self, items: &[T], positions: Range<usize>) -> Option<usize> {
         let (mut item, followers) = items[positions.start..=positions.end].split_first()?;
-        (followers.iter()).position(|next| !self.0(mem::replace(&mut item, next), next))
+        position(followers, |next| {
+            !self.0(mem::replace(&mut item, next), next)
+        })
     }
+}
+
+/// Four items a turn: with one, the loop costs more than a simple test does.
+#[inline(always)]
+fn position<'a, T>(items: &'a [T], mut test: impl FnMut(&'a T) -> bool) -> Option<usize> {
+    let (fours, rest) = items.as_chunks::<4>();
+    for (turn, four) in fours.iter().enumerate() {
+        if let Some(within) = four.iter().position(&mut test) {
+            return Some(4 * turn + within);
+        }
+    }
+    Some(4 * fours.len() + rest.iter().position(test)?)
 }
 
 macro_rules! splits {
