@@ -39,7 +39,7 @@ impl Effort {
     }
 
     /// Each contender's median time for one run, in microseconds.
-    fn medians(&self, case: &Case) -> Vec<(&'static str, f64)> {
+    pub fn medians(&self, case: &Case) -> Vec<(&'static str, f64)> {
         let mut entries: Vec<_> = (case.prepare)()
             .into_iter()
             .map(|mut contender| (self.runs_per_turn(&mut contender), contender, Vec::new()))

@@ -2,6 +2,7 @@
 
 use crate::inputs::burn;
 use crate::{Case, race};
+use std::hint::black_box;
 use std::sync::mpsc;
 
 macro_rules! spawn_all {
@@ -18,7 +19,7 @@ macro_rules! spawn_all {
 
 fn tree(depth: u32) -> u64 {
     match depth {
-        0 => std::hint::black_box(1),
+        0 => black_box(1),
         _ => tree(depth - 1) + tree(depth - 1),
     }
 }
@@ -28,7 +29,7 @@ pub fn cases() -> Vec<Case> {
     for (tasks, rounds) in [(8, 4), (50_000, 4), (2_000, 1_000), (64, 20_000)] {
         let in_turn = |&(tasks, rounds): &(usize, u64)| {
             (0..tasks)
-                .map(|_| burn(std::hint::black_box(rounds)))
+                .map(|_| burn(black_box(rounds)))
                 .collect::<Vec<_>>()
         };
         let mut add = |name, prepare: Box<dyn Fn() -> _>| {
@@ -75,7 +76,7 @@ pub fn cases() -> Vec<Case> {
                 race!(input, |&job| in_turn(&job), {
                     let (sender, done) = mpsc::channel::<()>();
                     for sender in std::iter::repeat_n(sender, job.0) {
-                        lib::spawn(move || drop((std::hint::black_box(burn(job.1)), sender)));
+                        lib::spawn(move || drop((black_box(burn(job.1)), sender)));
                     }
                     done.recv()
                 })
@@ -92,5 +93,19 @@ pub fn cases() -> Vec<Case> {
             lib::scope(|scope| grow(scope, depth))
         })
     }));
+    cases.push(Case::new(
+        "tasks",
+        "scope, 50000 closures of 96 bytes",
+        || {
+            race!(
+                [1_u64; 12],
+                |&words| (0..50_000).for_each(|_| _ = black_box(words)),
+                {
+                    let task = move |_: &lib::Scope<'_>| _ = black_box(words);
+                    lib::scope(|scope| (0..50_000).for_each(|_| scope.spawn(task)))
+                }
+            )
+        },
+    ));
     cases
 }

@@ -42,6 +42,7 @@ pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + S
     let is_gap = |item: &u64| item.is_multiple_of(16);
     let pair = move |(a, b): (&u64, &u64)| f(a + b);
     let add = |a: u64, b: u64| a + b;
+    let push = |mut bytes: Vec<u8>, item: u64| { bytes.push(item as u8); bytes };
     chains! { family, len, d;
         "range": (0..d.len as u64).into_par_iter().map(f).sum::<u64>();
         "inclusive range": (1..=d.len as u32).into_par_iter().map(|n| f(n.into())).sum::<u64>();
@@ -96,9 +97,11 @@ pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + S
         "flat_map_iter": d.v.par_iter().flat_map_iter(|n| [g(n), 1]).sum::<u64>(), or d.v.iter().flat_map(|n| [g(n), 1]).sum::<u64>();
         "flatten_iter": d.v.par_iter().map(|n| [g(n), 1]).flatten_iter().sum::<u64>(), or d.v.iter().flat_map(|n| [g(n), 1]).sum::<u64>();
         "fold": d.v.par_iter().map(g).fold(|| 0, add).sum::<u64>(), or d.v.iter().map(g).fold(0, add);
+        "fold into a Vec": d.v.par_iter().map(g).fold(Vec::new, push).collect::<Vec<_>>(), or d.v.iter().map(g).fold(Vec::new(), push);
         "fold_with": d.v.par_iter().map(g).fold_with(0, add).sum::<u64>(), or d.v.iter().map(g).fold(0, add);
         "try_fold": d.v.par_iter().map(g).try_fold(|| 0, u64::checked_add).try_reduce(|| 0, u64::checked_add), or d.v.iter().map(g).try_fold(0, u64::checked_add);
         "chain": d.v.par_iter().chain(&d.v).map(g).sum::<u64>();
+        "chain, skip": d.v.par_iter().chain(&d.v).skip(1).map(g).sum::<u64>();
         "chain, enumerate": d.v.par_iter().chain(&d.v).enumerate().map(|(at, n)| g(n) ^ at as u64).sum::<u64>();
         "zip": d.v.par_iter().zip(&d.v).map(pair).sum::<u64>();
         "zip with a range": (0..d.len).into_par_iter().zip(&d.v).map(|(a, b)| f(a as u64 ^ b)).sum::<u64>();
@@ -136,6 +139,7 @@ pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + S
         "try_reduce": d.v.par_iter().map(|n| Some(g(n))).try_reduce(|| 0, u64::checked_add), or d.v.iter().map(g).try_fold(0, u64::checked_add);
         "try_reduce_with": d.v.par_iter().map(|n| Some(g(n))).try_reduce_with(u64::checked_add), or d.v.iter().map(g).try_fold(0, u64::checked_add);
         "min": d.v.par_iter().map(g).min();
+        "max, with many ties": d.v.par_iter().map(|n| g(n) % 4).max();
         "max_by": d.v.par_iter().map(|n| g(n) as f64).max_by(f64::total_cmp);
         "min_by_key": d.v.par_iter().min_by_key(|n| g(n)).copied();
         "any": d.v.par_iter().any(never);
@@ -161,6 +165,7 @@ pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + S
         "collect BinaryHeap": d.few().par_iter().map(g).collect::<BinaryHeap<_>>();
         "collect HashMap": d.few().par_iter().map(|n| (*n, g(n))).collect::<HashMap<_, _>>();
         "collect HashSet": d.few().par_iter().map(g).collect::<HashSet<_>>();
+        "collect HashSet, few keys": d.few().par_iter().filter(|n| odd(n)).map(|n| n % 1000).collect::<HashSet<_>>();
         "collect BTreeMap": d.few().par_iter().map(|n| (*n, g(n))).collect::<BTreeMap<_, _>>();
         "collect BTreeSet": d.few().par_iter().map(g).collect::<BTreeSet<_>>();
         "unzip": { let both: (Vec<_>, Vec<_>) = d.v.par_iter().map(|n| (*n, g(n))).unzip(); both };
