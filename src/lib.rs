@@ -52,7 +52,6 @@ pub mod executor;
 pub mod iter;
 #[cfg(doctest)]
 mod must_not_compile;
-mod parcel;
 mod platform;
 pub mod pool;
 pub mod prelude;

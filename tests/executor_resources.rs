@@ -1,33 +1,13 @@
 //! What an executor holds on to. A binary of its own, because it counts every allocation.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+#[path = "support/heap.rs"]
+mod heap;
+
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 use tine::executor::{Queue, Rejection, ScheduledExecutor, ThreadPoolExecutor};
-
-struct Counting;
-
-static LIVE_BYTES: AtomicIsize = AtomicIsize::new(0);
-
-// SAFETY: every call goes to the system allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE_BYTES.fetch_add(layout.size() as isize, Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE_BYTES.fetch_sub(layout.size() as isize, Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// Covers the test harness, and is a small part of a byte for each task.
 const SLACK: isize = 32 << 10;
@@ -36,8 +16,8 @@ const SLACK: isize = 32 << 10;
 fn alone(test: impl FnOnce(&dyn Fn() -> isize)) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
-    let before = LIVE_BYTES.load(Relaxed);
-    test(&|| LIVE_BYTES.load(Relaxed) - before);
+    let before = heap::OTHERS.bytes.load(Relaxed);
+    test(&|| heap::OTHERS.bytes.load(Relaxed) - before);
 }
 
 /// Keeps a thread busy until the sender is dropped.

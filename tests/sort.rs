@@ -1,9 +1,10 @@
 //! The parallel sorts, against std's, and against comparators that misbehave.
 
+#[path = "support/heap.rs"]
+mod heap;
 mod support;
 
 use rand::prelude::*;
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::panic::{self, AssertUnwindSafe};
@@ -529,38 +530,11 @@ fn order_in_the_input_saves_comparisons() {
     }
 }
 
-thread_local! {
-    static ALLOCATED: Cell<usize> = const { Cell::new(0) };
-}
-
-/// Adds up the bytes that each thread asks for.
-struct Counting;
-
-// SAFETY: every call is passed on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATED.set(ALLOCATED.get().wrapping_add(layout.size()));
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 fn check_memory<const WORDS: usize>(pool: &ThreadPool) {
     let allocated = |sort: Sort, pattern| {
         let mut v: Vec<_> = keys(pattern, LONG).iter().map(|&k| [k; WORDS]).collect();
-        pool.install(|| {
-            let before = ALLOCATED.get();
-            sort.run(pool, &mut v, &|a, b| a[0].cmp(&b[0]));
-            ALLOCATED.get() - before
-        })
+        let work = || sort.run(pool, &mut v, &|a, b| a[0].cmp(&b[0]));
+        pool.install(|| heap::usage_here(work).peak as usize)
     };
     // The pool may set itself up in its first call.
     allocated(Sort::Unstable, Pattern::Random);

@@ -1,35 +1,14 @@
 //! The global pool in unusual processes. Each test runs itself again in a process of its own.
 #![cfg(target_os = "linux")]
 
+#[path = "support/heap.rs"]
+mod heap;
 mod support;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::process::Command;
 use std::sync::mpsc;
 use support::*;
 use tine::prelude::*;
-
-struct Counting;
-
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-// SAFETY: it forwards to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's contract is the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller's contract is the same.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// Runs `body` in a new process with these variables, and returns what it wrote to standard error.
 /// In that process it returns `None`.
@@ -220,11 +199,7 @@ fn small_calls_allocate_only_their_results() {
     let (pool, data) = (pool(2), vec![1_u64; 100]);
     // A call that is preempted gets robbed, which may allocate. Most are not.
     let usually = |work: &(dyn Fn() + Sync)| {
-        let count = |_| {
-            let before = ALLOCATIONS.get();
-            pool.install(work);
-            ALLOCATIONS.get() - before
-        };
+        let count = |_| heap::usage_here(|| pool.install(work)).calls;
         (0..1000).map(count).min().unwrap()
     };
     assert_eq!(usually(&|| assert_eq!(fib(3), 2)), 0);
@@ -240,6 +215,29 @@ fn small_calls_allocate_only_their_results() {
         usually(&|| tine::scope(|scope| (0..20).for_each(|_| scope.spawn(|_| ())))),
         0
     );
+}
+
+#[cfg(not(feature = "broadcast"))]
+#[test]
+fn large_closures_share_their_allocations() {
+    let (pool, census) = (pool(1), Census::default());
+    let spawn_all = || {
+        tine::scope(|scope| {
+            for number in 0..1000 {
+                let (counted, words) = (census.make(number), [number; 12]);
+                scope.spawn(move |_| assert_eq!(words, [{ counted }.0; 12]));
+            }
+        });
+    };
+    assert!(pool.install(|| heap::usage_here(spawn_all).calls) < 100);
+    assert_eq!(census.alive(), 0);
+}
+
+#[test]
+#[ignore = "`.ci/quota` runs it, under a quota"]
+fn the_size_follows_a_quota() {
+    assert_eq!(tine::current_num_threads(), 1);
+    do_some_of_everything();
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A closure that can sit in a deque, without an allocation of its own.
 
-use crate::parcel::Parcel;
+use super::parcel::Parcel;
 use std::mem::MaybeUninit;
 
 type Storage = [usize; 7];

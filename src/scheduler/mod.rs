@@ -28,6 +28,7 @@ mod latch;
 #[cfg(all(test, tine_loom))]
 mod models;
 mod node;
+mod parcel;
 mod queues;
 mod search;
 mod seat;

@@ -145,6 +145,33 @@ fn a_push_reaches_a_worker_that_is_parking() {
 }
 
 #[test]
+fn a_searcher_that_finds_work_passes_the_search_on() {
+    model(2, || {
+        with_pool(2, &[1], |pool| {
+            let (gate, searcher) = (Arc::new(Gate::default()), pool.clone());
+            let theirs = gate.clone();
+            pool.idle.start_searching();
+            spawn(move || searcher.stop_searching(false));
+            pool.spawn(Order::Lifo, Job::new(move || theirs.open()));
+            gate.pass();
+        });
+    });
+}
+
+#[cfg(feature = "broadcast")]
+#[test]
+fn a_broadcast_reaches_a_worker_that_is_parking() {
+    model(2, || {
+        with_pool(1, &[0], |pool| {
+            let gate = Arc::new(Gate::default());
+            let theirs = gate.clone();
+            pool.spawn_at(0, Job::new(move || theirs.open()));
+            gate.pass();
+        });
+    });
+}
+
+#[test]
 fn a_push_reaches_a_waiter_that_is_falling_asleep() {
     model(1, || {
         with_pool(2, &[1], |pool| {

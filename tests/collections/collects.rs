@@ -190,3 +190,37 @@ fn either_extends_the_side_that_it_is() {
     target.par_extend(vec![2, 1, 2]);
     assert_eq!(target, Either::Right(BTreeSet::from([1, 2])));
 }
+
+#[test]
+fn long_runs_of_repeated_keys_keep_the_first_key_and_the_last_value() {
+    /// Equal by its first part. Its hash has few values, so that many keys collide.
+    #[derive(Debug)]
+    struct Key(usize, usize);
+
+    impl PartialEq for Key {
+        fn eq(&self, other: &Key) -> bool {
+            self.0 == other.0
+        }
+    }
+
+    impl Eq for Key {}
+
+    impl std::hash::Hash for Key {
+        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+            (self.0 / 12).hash(state);
+        }
+    }
+
+    let patterns: [fn(usize) -> usize; 3] = [|n| n % 700, |n| n / 5, |n| n * n % (n / 8 + 1)];
+    let sorted = |map: HashMap<Key, usize>| {
+        BTreeSet::from_iter(map.into_iter().map(|(key, value)| (key.0, key.1, value)))
+    };
+    for pattern in patterns {
+        let entry = |n| (Key(pattern(n), n), n);
+        let expected = sorted((0..30_000).map(entry).collect());
+        on_each_pool(|| {
+            let entries = (0..30_000).into_par_iter().filter(|_| true).map(entry);
+            assert!(sorted(entries.collect()) == expected);
+        });
+    }
+}

@@ -41,9 +41,9 @@ fn a_panic_while_collecting() {
         let ids = (0..LEN).into_par_iter().with_max_len(max);
         let items = ids
             .inspect(|&id| fail_if(id == bad))
-            .map(|id| census.item(id));
-        let entries = items.clone().map(|item| (item.id, item));
-        let pairs = items.clone().map(|item| (census.item(0), item));
+            .map(|id| census.make(id));
+        let entries = items.clone().map(|item| (item.0, item));
+        let pairs = items.clone().map(|item| (census.make(0), item));
         fails(|| items.clone().collect::<Vec<_>>());
         fails(|| items.clone().collect::<Arc<[_]>>());
         fails(|| items.clone().collect::<LinkedList<_>>());
@@ -54,10 +54,10 @@ fn a_panic_while_collecting() {
         fails(|| pairs.clone().collect::<(Vec<_>, VecDeque<_>)>());
         fails(|| pairs.unzip_into_vecs(&mut Vec::new(), &mut Vec::new()));
 
-        let mut kept = vec![census.item(LEN)];
+        let mut kept = vec![census.make(LEN)];
         fails(|| kept.par_extend(items.clone()));
         fails(|| kept.par_extend(items.filter(|_| true)));
-        assert_eq!(kept[0].id, LEN);
+        assert_eq!(kept[0].0, LEN);
         assert_eq!(census.alive(), kept.len() as isize);
     });
 }
@@ -68,17 +68,14 @@ fn errors_while_collecting() {
         let items = (0..LEN)
             .into_par_iter()
             .with_max_len(max)
-            .map(|id| census.item(id));
-        let results = items.map(|item| match item.id >= bad && item.id % 2 == bad % 2 {
+            .map(|id| census.make(id));
+        let results = items.map(|item| match item.0 >= bad && item.0 % 2 == bad % 2 {
             true => Err(item),
             false => Ok(item),
         });
         let in_place: Result<Vec<_>, _> = results.clone().collect();
         let in_runs: Result<Vec<_>, _> = results.filter(|_| true).collect();
-        assert_eq!(
-            [in_place.unwrap_err().id, in_runs.unwrap_err().id],
-            [bad; 2]
-        );
+        assert_eq!([in_place.unwrap_err().0, in_runs.unwrap_err().0], [bad; 2]);
     });
 }
 
@@ -88,9 +85,9 @@ fn runs_that_are_joined() {
         let items = (0..LEN)
             .into_par_iter()
             .with_max_len(max)
-            .map(|id| census.item(id));
+            .map(|id| census.make(id));
         let joined: Vec<_> = items.filter(|_| true).collect();
-        assert!(joined.iter().map(|item| item.id).eq(0..LEN));
+        assert!(joined.iter().map(|item| item.0).eq(0..LEN));
         assert_eq!(census.alive(), LEN as isize);
     });
 }
@@ -98,13 +95,13 @@ fn runs_that_are_joined() {
 #[test]
 fn a_panic_while_draining() {
     leaves_nothing(|census, bad, _| {
-        let items = || (0..LEN).map(|id| census.item(id));
-        let visit = |item: Counted| fail_if(item.id == bad);
+        let items = || (0..LEN).map(|id| census.make(id));
+        let visit = |item: Counted| fail_if(item.0 == bad);
         for range in [bad..bad + 1, bad / 9..LEN] {
             let mut deque = wrapped(items());
             fails(|| deque.par_drain(range.clone()).for_each(visit));
             let others = (0..LEN).filter(|id| !range.contains(id));
-            assert!(deque.iter().map(|item| item.id).eq(others));
+            assert!(deque.iter().map(|item| item.0).eq(others));
         }
         let mut map: HashMap<_, _> = items().enumerate().collect();
         fails(|| map.par_drain().for_each(|(_, item)| visit(item)));

@@ -37,7 +37,7 @@ fn every_collect_is_refused(liar: impl ParallelIterator + Clone) {
 fn a_wrong_length() {
     on_each_pool(|| {
         let census = Census::default();
-        let items = (0..500).into_par_iter().map(|id| census.item(id));
+        let items = (0..500).into_par_iter().map(|id| census.make(id));
         for claimed in [0, 499, 501, 5000] {
             every_collect_is_refused(Liar(items.clone(), claimed));
         }
@@ -52,7 +52,7 @@ fn items_that_go_missing_or_multiply() {
         let items = |times| {
             let ids = (0..500).into_par_iter();
             let repeat = move |id| std::iter::repeat_n(id, if id == 250 { times } else { 1 });
-            Liar(ids.flat_map_iter(repeat).map(|id| census.item(id)), 500)
+            Liar(ids.flat_map_iter(repeat).map(|id| census.make(id)), 500)
         };
         every_collect_is_refused(items(0));
         every_collect_is_refused(items(2));

@@ -3,6 +3,8 @@
 mod collects;
 mod drains;
 mod drops;
+#[path = "../support/heap.rs"]
+mod heap;
 mod liars;
 mod memory;
 mod rogues;

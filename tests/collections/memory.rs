@@ -1,83 +1,21 @@
 //! What collects allocate. Only the threads of a test's own pool are counted.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use crate::heap::{Meter, Usage};
 use std::collections::*;
-use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use tine::ThreadPoolBuilder;
 use tine::prelude::*;
 
-#[derive(Default)]
-struct Meter {
-    bytes: AtomicIsize,
-    peak: AtomicIsize,
-    calls: AtomicIsize,
-}
-
-thread_local!(static METER: Cell<Option<&'static Meter>> = const { Cell::new(None) });
-
-fn record(change: isize) {
-    if let Some(meter) = METER.get() {
-        let bytes = meter.bytes.fetch_add(change, SeqCst) + change;
-        meter.peak.fetch_max(bytes, SeqCst);
-        meter.calls.fetch_add((change > 0).into(), SeqCst);
-    }
-}
-
-struct Metered;
-
-#[global_allocator]
-static ALLOCATOR: Metered = Metered;
-
-// SAFETY: every call goes on to the system's allocator.
-unsafe impl GlobalAlloc for Metered {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        record(layout.size() as isize);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        record(-(layout.size() as isize));
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(block, layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        record(size as isize - layout.size() as isize);
-        // SAFETY: the caller's promise.
-        unsafe { System.realloc(block, layout, size) }
-    }
-}
-
-struct Usage {
-    peak: isize,
-    kept: isize,
-    calls: isize,
-}
-
 /// Measures the second run of `work`, as the first also sets up the pool.
 fn usage<R>(threads: usize, work: impl Fn() -> R + Sync) -> Usage {
-    // Workers use their meter until they end. Listed here, it is no leak to a sanitizer.
-    static METERS: Mutex<Vec<&Meter>> = Mutex::new(Vec::new());
-    let meter: &Meter = Box::leak(Box::default());
-    METERS.lock().unwrap().push(meter);
+    let meter = Meter::make();
     let builder = ThreadPoolBuilder::new().num_threads(threads);
     let pool = builder
-        .start_handler(move |_| METER.set(Some(meter)))
+        .start_handler(move |_| meter.count_this_thread())
         .build();
     pool.unwrap().install(|| {
         work();
-        for count in [&meter.bytes, &meter.peak, &meter.calls] {
-            count.store(0, SeqCst);
-        }
-        let _result = work();
-        Usage {
-            peak: meter.peak.load(SeqCst),
-            kept: meter.bytes.load(SeqCst),
-            calls: meter.calls.load(SeqCst),
-        }
+        meter.measure(&work)
     })
 }
 
@@ -104,6 +42,27 @@ fn the_peak_is_under_two_and_a_half_results() {
     let table = usage(3, || HashSet::<_>::from_par_iter(items()));
     for Usage { peak, kept, .. } in [tree, table] {
         assert!(peak < kept * 5 / 2, "{peak} of {kept}");
+    }
+}
+
+#[test]
+fn repeated_keys_take_no_room() {
+    for threads in [1, 3] {
+        let peak = |len: usize| {
+            let entries = || {
+                (0..len)
+                    .into_par_iter()
+                    .filter(|_| true)
+                    .map(|n| (n % 1000, n))
+            };
+            let set = usage(threads, || {
+                HashSet::<_>::from_par_iter(entries().map(|entry| entry.0))
+            });
+            set.peak
+                .max(usage(threads, || HashMap::<_, _>::from_par_iter(entries())).peak)
+        };
+        // A run that is stolen has its own copy of the keys. The items would take 16 MB.
+        assert!(peak(1_000_000) < 3_000_000, "{threads} threads");
     }
 }
 

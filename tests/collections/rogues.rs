@@ -94,8 +94,8 @@ fn outcomes<T>(make: &(dyn Fn() -> T + Sync), check: impl Fn(Rogue<'_, T>) -> bo
 #[test]
 fn every_collected_item_is_whole_and_dropped_once() {
     let census = Census::default();
-    let make = || census.item(0xC0FFEE);
-    let are_whole = |items: &[Counted<'_>]| items.iter().all(|item| item.id == 0xC0FFEE);
+    let make = || census.make(0xC0FFEE);
+    let are_whole = |items: &[Counted]| items.iter().all(|item| item.0 == 0xC0FFEE);
     let counts = [
         outcomes(&make, |rogue| are_whole(&rogue.collect::<Vec<_>>())),
         outcomes(&make, |rogue| are_whole(&rogue.collect::<Arc<[_]>>())),

@@ -121,3 +121,33 @@ fn searches_end_on_endless_input() {
         }
     });
 }
+
+#[test]
+fn totals_of_every_size_survive_a_fold() {
+    fn check<const WORDS: usize>() {
+        type Total<const WORDS: usize> = ([usize; WORDS], u8, Vec<usize>);
+        let start = || ([0; WORDS], 0, Vec::new());
+        let step = |(mut words, count, mut seen): Total<WORDS>, item: usize| {
+            words
+                .iter_mut()
+                .zip(1..)
+                .for_each(|(word, factor)| *word += item * factor);
+            seen.push(item);
+            (words, count + 1, seen)
+        };
+        let (items, expected) = (
+            (0..200).into_par_iter().with_min_len(200),
+            (0..200).fold(start(), step),
+        );
+        let fallible = items
+            .clone()
+            .try_fold(start, |total, item| Some(step(total, item)));
+        assert_eq!(Vec::from_par_iter(fallible), [Some(expected.clone())]);
+        assert_eq!(Vec::from_par_iter(items.fold(start, step)), [expected]);
+    }
+    for check in [
+        check::<0>, check::<1>, check::<4>, check::<7>, check::<8>, check::<9>,
+    ] {
+        check();
+    }
+}

@@ -149,3 +149,34 @@ fn clones_in_two_loops_may_yield_into_each_other() {
         assert_eq!(watched(move || pool(threads).join(count, count)), (20, 20));
     }
 }
+
+#[test]
+fn closures_of_every_size_and_alignment_arrive_whole() {
+    #[repr(align(64))]
+    struct Aligned(usize);
+
+    fn check<const WORDS: usize>() {
+        let census = Census::default();
+        tine::scope(|scope| {
+            for number in 0..300 {
+                let (words, counted) = ([number; WORDS], census.make(number));
+                scope.spawn(move |_| assert_eq!(words, [{ counted }.0; WORDS]));
+                let aligned = Aligned(number);
+                scope.spawn(move |_| assert_eq!({ aligned }.0, number));
+            }
+        });
+        assert_eq!(census.alive(), 0);
+    }
+    on_each_pool(|| {
+        for check in [
+            check::<4>,
+            check::<5>,
+            check::<31>,
+            check::<125>,
+            check::<126>,
+            check::<2000>,
+        ] {
+            check();
+        }
+    });
+}

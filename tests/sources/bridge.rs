@@ -86,23 +86,23 @@ fn items_that_were_pulled_ahead_are_dropped_once_after_a_hit() {
 #[test]
 fn slow_items_run_at_once_even_after_many_cheap_ones() {
     for (threads, cheap) in [(2, 0), (8, 0), (2, 200_000), (8, 200_000)] {
-        let meeting = Meeting::default();
+        let meeting = Meeting::of(threads);
         let slow = (0..cheap + threads)
             .par_bridge()
             .filter(|&item| item >= cheap);
-        pool(threads).install(|| slow.for_each(|_| meeting.attend(threads)));
+        pool(threads).install(|| slow.for_each(|_| meeting.attend()));
     }
 }
 
 #[test]
 fn slow_items_run_at_once_after_the_source_has_blocked() {
-    let meeting = Meeting::default();
+    let meeting = Meeting::of(3);
     let source = (0..5).inspect(|_| std::thread::sleep(Duration::from_millis(3)));
     pool(3).install(|| {
         source
             .par_bridge()
             .filter(|&item| item >= 2)
-            .for_each(|_| meeting.attend(3))
+            .for_each(|_| meeting.attend())
     });
 }
 

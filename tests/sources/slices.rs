@@ -134,15 +134,15 @@ fn the_predicate_sees_each_position_once() {
 #[test]
 fn two_slow_pieces_run_at_once() {
     pool(2).install(|| {
-        let meetings: [Meeting; 3] = Default::default();
+        let meetings = [2; 3].map(Meeting::of);
         [1, 2]
             .par_chunk_by(|a, b| a == b)
-            .for_each(|_| meetings[0].attend(2));
+            .for_each(|_| meetings[0].attend());
         [0].par_split(|&item| item == 0)
-            .for_each(|_| meetings[1].attend(2));
+            .for_each(|_| meetings[1].attend());
         [1, 1, 1, 0, 1]
             .par_split(|&item| item == 0)
-            .for_each(|_| meetings[2].attend(2));
+            .for_each(|_| meetings[2].attend());
     });
 }
 

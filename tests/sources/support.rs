@@ -1,12 +1,11 @@
 //! Lengths, comparisons and counted items for the sources' tests.
 
 use crate::shared::panic_of;
-pub use crate::shared::{on_each_pool, pool, seeded};
+pub use crate::shared::{Meeting, on_each_pool, pool, seeded};
 use proptest::prelude::*;
 use std::fmt::Debug;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::time::{Duration, Instant};
 use tine::prelude::*;
 
 pub fn lengths() -> impl Strategy<Value = usize> {
@@ -40,21 +39,6 @@ pub fn fail() -> ! {
 #[track_caller]
 pub fn assert_fails<R>(work: impl FnOnce() -> R) {
     assert_eq!(panic_of(work), "planned");
-}
-
-/// Holds each thread until a number of them have come. It panics rather than hang.
-#[derive(Default)]
-pub struct Meeting(AtomicUsize);
-
-impl Meeting {
-    pub fn attend(&self, guests: usize) {
-        self.0.fetch_add(1, SeqCst);
-        let start = Instant::now();
-        while self.0.load(SeqCst) < guests {
-            assert!(start.elapsed().as_secs() < 30, "the work was not shared");
-            std::thread::sleep(Duration::from_micros(100));
-        }
-    }
 }
 
 /// Counts how often each of its items has been dropped.

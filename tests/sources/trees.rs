@@ -99,14 +99,14 @@ fn slow_leaves_under_a_long_trunk_run_at_once() {
         500 => 501..505,
         _ => 0..0,
     };
-    let meetings: [Meeting; 2] = Default::default();
+    let meetings = [4; 2].map(Meeting::of);
     pool(4).install(|| {
         walk_tree_prefix(0, children)
             .filter(|&node| node > 500)
-            .for_each(|_| meetings[0].attend(4));
+            .for_each(|_| meetings[0].attend());
         walk_tree_postfix(0, children)
             .filter(|&node| node > 500)
-            .for_each(|_| meetings[1].attend(4));
+            .for_each(|_| meetings[1].attend());
     });
 }
 

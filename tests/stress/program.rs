@@ -12,6 +12,8 @@ pub enum Call {
     /// A burst of very short joins and loops.
     Burst,
     Sort(u64),
+    /// This many cheap items through `par_bridge`, into a map with few keys.
+    Stream(u64),
     Joins,
     Scope,
     FifoScope,
@@ -57,7 +59,7 @@ impl Program {
         let first = *next_id;
         *next_id += 1;
         let width = match call {
-            Call::Leaf(_) | Call::Burst | Call::Sort(_) => 0,
+            Call::Leaf(_) | Call::Burst | Call::Sort(_) | Call::Stream(_) => 0,
             Call::Install(_) | Call::Locked(_) => 1,
             _ => random.random_range(0..=size.min(9)),
         };
@@ -95,6 +97,7 @@ fn pick(size: u64, locks: usize, random: &mut StdRng) -> Call {
         return match random.random_range(0..40) {
             0 => Call::Sort(random.random_range(0..6000)),
             1..4 => Call::Burst,
+            4 => Call::Stream(random.random_range(0..4000)),
             _ => Call::Leaf(*[0, 0, 0, 1, 3, 10, 60].choose(random).unwrap()),
         };
     }

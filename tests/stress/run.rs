@@ -3,7 +3,7 @@
 use crate::faults::{Faults, Shaky, Site, Value};
 use crate::program::{Call, LOCK_LEVELS, Program};
 use crate::promises::{Seat, Visit, require};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, mpsc};
@@ -75,6 +75,7 @@ impl Context {
             Call::Leaf(micros) => pause(micros),
             Call::Burst => require(burst(7) == 128 * 45, "a burst gave a wrong sum"),
             Call::Sort(len) => self.sort(len),
+            Call::Stream(len) => self.stream(len),
             Call::Joins => joins(children, &add),
             Call::Scope => tine::scope(|scope| {
                 children
@@ -82,9 +83,11 @@ impl Context {
                     .for_each(|child| scope.spawn(|_| add(child)))
             }),
             Call::FifoScope => tine::scope_fifo(|scope| {
-                children
-                    .iter()
-                    .for_each(|child| scope.spawn_fifo(|_| add(child)))
+                for child in children {
+                    // Too large to be stored in the queue.
+                    let padded = (child, [0_u64; 9]);
+                    scope.spawn_fifo(move |_| add({ padded }.0));
+                }
             }),
             Call::InPlaceScope => tine::in_place_scope(|scope| {
                 children
@@ -175,6 +178,22 @@ impl Context {
                 totals.map(|total| total.0).sum()
             }
         }
+    }
+
+    fn stream(&self, len: u64) {
+        let (faults, total) = (&*self.faults, AtomicU64::new(0));
+        let stall = |number: u64| pause(if number % 997 == 996 { 30 } else { 0 });
+        let source = (0..len)
+            .inspect(|&number| stall(number))
+            .map(|number| faults.value(number));
+        let entries = source.par_bridge().map(|value| {
+            stall(value.0 + 500);
+            total.fetch_add(value.0, SeqCst);
+            (value.0 % 300, value)
+        });
+        let values = Vec::from_iter(HashMap::<_, _>::from_par_iter(entries));
+        let is_right = values.len() as u64 == len.min(300) && total.into_inner() == (0..len).sum();
+        require(is_right, "a stream went wrong");
     }
 
     fn sort(&self, len: u64) {

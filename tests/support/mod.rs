@@ -101,9 +101,10 @@ impl Crowd {
 }
 
 /// Counts the `Counted` values that are alive.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Census(Arc<AtomicIsize>);
 
+#[derive(Debug)]
 pub struct Counted(pub usize, Census);
 
 impl Census {

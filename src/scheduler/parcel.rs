@@ -1,10 +1,10 @@
-//! A `Box` for values that live briefly and often end on another thread, such as a task's closure.
+//! A box for values that live briefly and often end on another thread, such as a task's closure.
 //!
 //! Each thread packs its values one after another into a *chunk*, which goes with its last value.
 //! So the allocator is called once for many of them. A value that lingers keeps its whole chunk.
 
 use std::cell::{Cell, UnsafeCell};
-use std::mem::{ManuallyDrop, MaybeUninit};
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
@@ -21,8 +21,8 @@ thread_local! {
     static OPEN: Cell<Option<(Arc<Chunk>, usize)>> = const { Cell::new(None) };
 }
 
-/// Owns a `T`.
-pub(crate) struct Parcel<T> {
+/// Owns a `T`, which leaks unless the parcel is opened.
+pub(super) struct Parcel<T> {
     value: NonNull<T>,
     /// `None` if the value is in a box of its own.
     chunk: Option<Arc<Chunk>>,
@@ -35,7 +35,7 @@ impl<T> Parcel<T> {
     const FITS: bool = size_of::<T>() <= CHUNK_BYTES / 4 && align_of::<T>() <= align_of::<Chunk>();
 
     #[inline]
-    pub(crate) fn new(value: T) -> Parcel<T> {
+    pub(super) fn new(value: T) -> Parcel<T> {
         let Some((chunk, offset)) = Self::FITS.then(|| room(size_of::<T>())).flatten() else {
             return Parcel {
                 value: Box::leak(Box::new(value)).into(),
@@ -52,28 +52,13 @@ impl<T> Parcel<T> {
     }
 
     #[inline]
-    pub(crate) fn open(self) -> T {
-        // SAFETY: `ManuallyDrop` rules out a second use.
-        unsafe { ManuallyDrop::new(self).take() }
-    }
-
-    /// # Safety
-    /// The parcel is not used again.
-    #[inline]
-    unsafe fn take(&mut self) -> T {
-        match self.chunk.take() {
-            // SAFETY: `new` wrote it, and the chunk is alive until the end of this arm.
+    pub(super) fn open(self) -> T {
+        match self.chunk {
+            // SAFETY: `new` wrote it, this is its only use, and the chunk lasts through this arm.
             Some(_chunk) => unsafe { self.value.read() },
             // SAFETY: `new` leaked this box.
             None => *unsafe { Box::from_raw(self.value.as_ptr()) },
         }
-    }
-}
-
-impl<T> Drop for Parcel<T> {
-    fn drop(&mut self) {
-        // SAFETY: this is its last use.
-        drop(unsafe { self.take() });
     }
 }
 
