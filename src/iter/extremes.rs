@@ -1,6 +1,7 @@
 //! The closures behind the methods that compare. They are made here, where they do not depend on the
 //! iterator's type, so that chains share them.
 
+use super::total::by_words;
 use crate::unwind::then_drop;
 use std::cmp::Ordering;
 use std::mem::needs_drop;
@@ -8,9 +9,11 @@ use std::mem::needs_drop;
 /// The earlier of two equal items, as std's `min` picks.
 #[inline]
 pub(super) fn lesser<T>(is_greater: impl Fn(&T, &T) -> bool) -> impl Fn(T, T) -> T {
-    move |a, b| match is_greater(&a, &b) {
-        true => then_drop(b, a),
-        false => then_drop(a, b),
+    move |a, b| {
+        by_words(match is_greater(&a, &b) {
+            true => then_drop(b, a),
+            false => then_drop(a, b),
+        })
     }
 }
 

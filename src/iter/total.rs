@@ -9,10 +9,10 @@ use std::ops::ControlFlow::{Break, Continue};
 pub(super) fn fold<I: Iterator, B>(items: I, mut total: B, step: &impl Fn(B, I::Item) -> B) -> B {
     // Std's drops the iterator after it has its result, which a panic would then leak.
     if const { !needs_drop::<B>() || !needs_drop::<I>() } {
-        return items.fold(total, |total, item| by_words(step(total, item)));
+        return items.fold(total, |total, item| carry(step(total, item)));
     }
     for item in items {
-        total = by_words(step(total, item));
+        total = carry(step(total, item));
     }
     total
 }
@@ -27,12 +27,21 @@ pub(super) fn try_fold<T, R: Try>(
     start.then(|mut total| {
         for item in items {
             match step(total, item).branch() {
-                Continue(next) => total = by_words(next),
+                Continue(next) => total = carry(next),
                 Break(failure) => return failure,
             }
         }
         R::from_output(total)
     })
+}
+
+/// Plain data stays in registers unless it is moved by words, which need not match its fields.
+#[inline(always)]
+fn carry<B>(total: B) -> B {
+    match needs_drop::<B>() {
+        true => by_words(total),
+        false => total,
+    }
 }
 
 /// Moves `value` one word at a time, if it has a few.
