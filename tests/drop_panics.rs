@@ -7,6 +7,7 @@ mod support;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{Hash, Hasher};
+use std::iter::Sum;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
 use tine::iter::{repeat, repeat_n, split, walk_tree_postfix, walk_tree_prefix};
@@ -138,6 +139,23 @@ macro_rules! calls {
     )*};
 }
 
+/// Its `sum` is written so that it leaks nothing itself.
+struct Total<'a>(Vec<Value<'a>>);
+
+impl<'a> Sum<Value<'a>> for Total<'a> {
+    fn sum<I: Iterator<Item = Value<'a>>>(values: I) -> Self {
+        let mut total = Vec::new();
+        values.for_each(|value| total.push(value));
+        Total(total)
+    }
+}
+
+impl Sum for Total<'_> {
+    fn sum<I: Iterator<Item = Self>>(totals: I) -> Self {
+        totals.flat_map(|total| total.0).sum()
+    }
+}
+
 fn all<I: ParallelIterator>(items: I) -> Vec<I::Item> {
     items.collect()
 }
@@ -185,7 +203,15 @@ calls! { f;
     find_any: items!().find_any(owning!(|item| item.0 >= 20));
     find_first: items!().find_first(owning!(|item| item.0 >= 3));
     find_last: items!().find_last(owning!(|item| item.0 <= 20));
-    find_map_last: items!().find_map_last(Some);
+    find_map_last: items!().with_min_len(9).find_map_last(Some);
+    sum: items!().map_with(f.value(0), |_, item| item).sum::<Total>();
+    max: items!().max();
+    skip_any: items!().skip_any(20).reduce_with(keep);
+    filter_over_borrowed: (0..LEN).into_par_iter().map(|number| f.value(number)).filter(|item| item.0 % 3 == 0).take_any_while(|item| item.0 < 20).reduce_with(keep);
+    filter_into_a_fold: all((0..LEN).into_par_iter().map(|number| f.value(number)).filter(|item| item.0 % 3 == 0).skip_any_while(|item| item.0 < 9).fold(|| f.value(0), keep));
+    step_by_into_a_fold: (0..LEN).into_par_iter().map(|number| f.value(number)).step_by(3).reduce_with(keep);
+    chain_enumerated: zipped(items!().chain(items!()));
+    interleave_into_a_search: items!().interleave(items!()).find_first(|item| item.0 == 9);
     while_some: items!().map(|item| unless(item, 20).ok()).while_some().reduce_with(keep);
     take_any: all(items!().take_any(20));
     take_any_while: items!().take_any_while(owning!(|item| item.0 < 20)).reduce_with(keep);

@@ -14,6 +14,7 @@
 
 mod adaptors;
 pub(crate) mod borrowed;
+pub(crate) mod call;
 pub(crate) mod collect;
 mod convert;
 mod ext;

@@ -5,6 +5,7 @@ use super::fallible::Try;
 use super::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, consume_in_strides};
 use super::rank::{Best, FIRST, LAST, Mark, Rank, Want};
 use super::total::try_fold;
+use crate::iter::call::lent;
 use crate::unwind::{or, then_drop};
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{Break, Continue};
@@ -147,8 +148,8 @@ impl<T, R: Send, F: Fn(T) -> Option<R> + Sync, const WANT: Want> Quest<T> for Fi
     #[inline]
     fn run(&self, found: Option<R>, items: &mut impl Iterator<Item = T>) -> Option<R> {
         match WANT {
-            LAST => or(items.filter_map(&self.0).last(), found),
-            _ => items.find_map(&self.0),
+            LAST => items.fold(found, |found, item| or(self.0(item), found)),
+            _ => items.find_map(lent(&self.0)),
         }
     }
 

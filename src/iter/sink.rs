@@ -2,6 +2,7 @@
 
 use super::ParallelIterator;
 use super::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use crate::iter::call::lent;
 use crate::iter::total::fold;
 use crate::unwind::then_drop;
 use std::iter::{self, Product, Sum};
@@ -113,7 +114,7 @@ impl<T, F: Fn(T) + Sync> Sink<T> for ForEach<F> {
 
     #[inline]
     fn absorb(&self, (): (), items: impl Iterator<Item = T>) {
-        items.for_each(&self.0);
+        items.for_each(lent(&self.0));
     }
 
     fn merge(&self, (): (), (): ()) {}

@@ -2,6 +2,7 @@
 
 use super::adapt::{Adapt, Kind, Op};
 use super::enumerate::Enumerate;
+use crate::iter::call::lent;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::{Folder, STRIDE};
 use crate::iter::search::keep_if;
@@ -58,12 +59,12 @@ macro_rules! varying {
 #[derive(Clone, Debug)]
 pub struct FilterOp<P>(pub(crate) P);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] FilterOp<P>: T => T, Varying,
-    |op, items| items.filter_map(keep_if(&op.0)));
+    |op, items| items.filter_map(keep_if(|item| op.0(item))));
 
 #[derive(Clone, Debug)]
 pub struct FilterMapOp<P>(pub(crate) P);
 varying!([T, R: Send, P: Fn(T) -> Option<R> + Sync + Send] FilterMapOp<P>: T => R, Varying,
-    |op, items| items.filter_map(&op.0));
+    |op, items| items.filter_map(lent(&op.0)));
 
 #[derive(Clone, Debug)]
 pub struct PositionsOp<P>(pub(crate) P);
@@ -73,7 +74,7 @@ varying!([T, P: Fn(T) -> bool + Sync + Send] PositionsOp<P>: (usize, T) => usize
 #[derive(Clone, Debug)]
 pub struct FlatMapIterOp<F>(pub(crate) F);
 varying!([T, I: IntoIterator<Item: Send>, F: Fn(T) -> I + Sync + Send] FlatMapIterOp<F>: T => I::Item, Varying,
-    |op, items| items.flat_map(&op.0));
+    |op, items| items.flat_map(lent(&op.0)));
 
 #[derive(Clone, Debug)]
 pub struct FlattenIterOp;

@@ -3,6 +3,7 @@
 //! Items travel in batches that take some microseconds each. When a whole window would take less
 //! than sharing it costs, the caller maps it alone.
 
+use crate::iter::call::lent;
 use crate::iter::halt::Halt;
 use crate::pool::{self, Relay};
 use crate::sync::Stamp;
@@ -117,14 +118,14 @@ impl<T, U> Batch<T, U> {
         let start = Stamp::now();
         let inputs = self.inputs.drain(..).take_while(|_| !closed.is_set());
         self.outputs.reserve(self.len);
-        self.panic = catch(|| self.outputs.extend(inputs.map(map))).err();
+        self.panic = catch(|| self.outputs.extend(inputs.map(lent(map)))).err();
         self.outputs.reverse();
         self.mapped_in = start.elapsed();
     }
 
     #[inline]
     fn run_quickly(&mut self, map: &impl Fn(T) -> U) {
-        self.panic = catch(|| self.outputs.extend(self.inputs.drain(..).map(map))).err();
+        self.panic = catch(|| self.outputs.extend(self.inputs.drain(..).map(lent(map)))).err();
         self.outputs.reverse();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::pieces::{self, Rule};
 use crate::iter::ParallelIterator;
+use crate::iter::call::lent;
 use crate::iter::plumbing::UnindexedConsumer;
 use std::ops::Range;
 use std::{fmt, mem};
@@ -13,7 +14,7 @@ impl<T, P: Fn(&T) -> bool + Sync, const DROPPED: bool> Rule<T> for Separator<P, 
 
     #[inline]
     fn find_end(&self, items: &[T], positions: Range<usize>) -> Option<usize> {
-        position(&items[positions], &self.0)
+        position(&items[positions], lent(&self.0))
     }
 }
 
@@ -36,8 +37,10 @@ impl<T, P: Fn(&T, &T) -> bool + Sync> Rule<T> for Together<P> {
 fn position<'a, T>(items: &'a [T], mut test: impl FnMut(&'a T) -> bool) -> Option<usize> {
     let (fours, rest) = items.as_chunks::<4>();
     for (turn, four) in fours.iter().enumerate() {
-        if let Some(within) = four.iter().position(&mut test) {
-            return Some(4 * turn + within);
+        for (within, item) in four.iter().enumerate() {
+            if test(item) {
+                return Some(4 * turn + within);
+            }
         }
     }
     Some(4 * fours.len() + rest.iter().position(test)?)
