@@ -931,4 +931,14 @@ pub trait ParallelIterator: Sized + Send {
     fn feed_in_turn<C: Consumer<Self::Item>>(self, _folder: C::Folder) -> C::Folder {
         unreachable!("`len_in_turn` did not allow this")
     }
+
+    /// Whether this iterates over an array that it owns.
+    #[doc(hidden)]
+    const IS_ARRAY: bool = false;
+
+    /// That array.
+    #[doc(hidden)]
+    fn into_array(self) -> impl IntoIterator<Item = Self::Item> {
+        None
+    }
 }

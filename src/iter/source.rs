@@ -6,12 +6,13 @@ use super::plumbing::{Folder, Producer, ProducerCallback};
 macro_rules! indexed_source {
     ([$($generics:tt)*] $name:ty => $item:ty,
      len: |$this:pat_param| $len:expr,
-     producer: |$owned:pat_param| $producer:expr $(,)?) => {
+     producer: |$owned:pat_param| $producer:expr,
+     $(also: $($also:tt)*)?) => {
         $crate::iter::source::indexed_source! {
             [$($generics)*] $name => $item,
             len: |$this| $len,
             with_producer: |$owned, callback| callback.callback($producer),
-            also: $crate::iter::source::feeds_in_turn!();
+            also: $crate::iter::source::feeds_in_turn!(); $($($also)*)?
         }
     };
     ([$($generics:tt)*] $name:ty => $item:ty,

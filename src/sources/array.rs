@@ -13,6 +13,13 @@ indexed_source! {
     [T: Send, const N: usize] IntoIter<T, N> => T,
     len: |_| N,
     producer: |this| Owned::of_array(this.0, &mut MaybeUninit::uninit()),
+    also:
+        const IS_ARRAY: bool = true;
+
+        #[inline]
+        fn into_array(self) -> impl IntoIterator<Item = T> {
+            self.0
+        }
 }
 
 super::into_par_iter! {

@@ -151,3 +151,46 @@ fn totals_of_every_size_survive_a_fold() {
         check();
     }
 }
+
+#[test]
+fn flattened_arrays_have_a_known_length() {
+    fn check(items: impl ParallelIterator<Item = u32> + Clone, expected: &[u32]) {
+        assert_eq!(items.clone().collect::<Vec<_>>(), expected);
+        let twice = items.clone().chain(items.clone()).map(Some);
+        assert_eq!(twice.collect::<Option<Vec<_>>>(), Some(expected.repeat(2)));
+        let spaced: Vec<_> = items.clone().intersperse(0).collect();
+        assert!(spaced.iter().step_by(2).eq(expected));
+        assert_eq!(items.find_last(|_| true), expected.last().copied());
+    }
+    let triple = |item: u32| {
+        crate::stall(item.into());
+        [item, item + 1, 7]
+    };
+    crate::support::on_each_pool(|| {
+        for len in [0, 1, 1023, 1024, 3000] {
+            let (items, expected) = (
+                (0..len).into_par_iter(),
+                Vec::from_iter((0..len).flat_map(triple)),
+            );
+            let known = Some(expected.len());
+            assert_eq!(items.clone().flat_map_iter(triple).opt_len(), known);
+            assert_eq!(
+                items.clone().flat_map(triple).opt_len(),
+                known.filter(|_| len >= 1024)
+            );
+            assert_eq!(items.clone().flat_map_iter(Some).opt_len(), None);
+            check(items.clone().flat_map(triple), &expected);
+            check(items.clone().map(triple).flatten(), &expected);
+            check(items.clone().flat_map_iter(triple), &expected);
+            check(
+                items.clone().with_max_len(5).map(triple).flatten_iter(),
+                &expected,
+            );
+            check(
+                items.clone().filter(|_| true).flat_map_iter(triple),
+                &expected,
+            );
+            check(items.flat_map_iter(|_| []), &[]);
+        }
+    });
+}

@@ -18,6 +18,12 @@ pub trait Op<In, Seed = ()>: Sync + Send {
 
     const KIND: Kind;
 
+    /// How many items each item gives, if that is always the same.
+    #[inline]
+    fn fanout() -> Option<usize> {
+        matches!(Self::KIND, Kind::OneToOne).then_some(1)
+    }
+
     fn start(&self, seed: Seed) -> Self::State;
 
     fn feed<F: Folder<Self::Out>>(
@@ -117,10 +123,7 @@ where
 
     #[inline]
     fn opt_len(&self) -> Option<usize> {
-        match O::KIND {
-            Kind::OneToOne => self.base.opt_len(),
-            _ => None,
-        }
+        O::fanout()?.checked_mul(self.base.opt_len()?)
     }
 
     #[inline]

@@ -22,6 +22,12 @@ impl<'a, B, O, Seed> Applied<'a, B, O, Seed> {
     }
 }
 
+/// A count of items after an op. If that is unknown, the next consumer does not care.
+#[inline]
+fn fanned(count: usize, fanout: Option<usize>) -> usize {
+    count.saturating_mul(fanout.unwrap_or(1))
+}
+
 impl<'a, T, C, O, Seed> Consumer<T> for Applied<'a, C, O, Seed>
 where
     C: Consumer<O::Out>,
@@ -39,7 +45,7 @@ where
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
-        let (left, right, reducer) = self.base.split_at(index);
+        let (left, right, reducer) = self.base.split_at(fanned(index, O::fanout()));
         // The left part starts first, so it gets the original seed.
         let right = Applied::new(right, self.op, self.seed.clone());
         (Applied::new(left, self.op, self.seed), right, reducer)
@@ -57,7 +63,8 @@ where
 
     #[inline]
     fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
-        self.base.hand_over(len, &mut folder.base);
+        self.base
+            .hand_over(fanned(len, O::fanout()), &mut folder.base);
     }
 }
 

@@ -3,6 +3,8 @@
 //! Most inner iterators are short, and feed the outer one's running folder directly. The others
 //! borrow that folder (`lent`), and a new one is started only after a part has run elsewhere.
 
+use super::adapt::{Adapt, Op};
+use super::filter::ArraysOp;
 use super::lent::Lender;
 use crate::iter::plumbing::{
     Consumer, End, Folder, UnindexedConsumer, is_too_short_to_share, merge,
@@ -47,7 +49,11 @@ impl<T: IntoParallelIterator> Expand<T> for FlattenOp {
     }
 }
 
-type ItemOf<E, T> = <<E as Expand<T>>::Inner as IntoParallelIterator>::Item;
+/// With this many arrays, every thread has work even if none of them is cut.
+const MANY_ARRAYS: usize = 1024;
+const LONGEST_UNCUT: usize = 16;
+
+pub(super) type ItemOf<E, T> = <<E as Expand<T>>::Inner as IntoParallelIterator>::Item;
 
 /// A parallel iterator over the items of inner parallel iterators.
 #[must_use = "a parallel iterator does nothing until it is consumed"]
@@ -67,8 +73,23 @@ impl<I: ParallelIterator, E: Expand<I::Item>> ParallelIterator for Nested<I, E> 
     type Item = ItemOf<E, I::Item>;
 
     fn drive_unindexed<C: UnindexedConsumer<Self::Item>>(self, consumer: C) -> C::Result {
+        if const { <E::Inner as IntoParallelIterator>::Iter::IS_ARRAY } && self.opt_len().is_some()
+        {
+            return Adapt::new(self.base, ArraysOp(self.expand)).drive_unindexed(consumer);
+        }
         let result = self.base.drive_unindexed(Outer(consumer, &self.expand));
         then_drop(result, self.expand)
+    }
+
+    /// Known for many short arrays, so that they are collected in place.
+    #[inline]
+    fn opt_len(&self) -> Option<usize> {
+        if const { !<E::Inner as IntoParallelIterator>::Iter::IS_ARRAY } {
+            return None;
+        }
+        let each = <ArraysOp<E> as Op<I::Item>>::fanout().filter(|&len| len <= LONGEST_UNCUT)?;
+        let arrays = self.base.opt_len().filter(|&len| len >= MANY_ARRAYS)?;
+        arrays.checked_mul(each)
     }
 }
 
