@@ -188,6 +188,8 @@ calls! { f;
     flat_map_into_a_search: items!().flat_map(|item| vec![item, f.value(2)]).find_first(|item| item.0 == 20);
     flat_map_of_separated: all(items!().intersperse(f.value(0)).filter(|_| true).flat_map(|item| [item]).intersperse(f.value(0)));
     flat_map_iter: items!().flat_map_iter(owning!(|item| [item, f.value(2)])).reduce_with(keep);
+    flat_map_iter_in_place: all(items!().flat_map_iter(|item| [item, f.value(2)]));
+    flat_map_iter_into_a_search: items!().flat_map_iter(|item| vec![item, f.value(2)]).find_first(|item| item.0 == 20);
     fold: all(items!().fold(owning!(|| f.value(0)), owning!(|total, item| keep(total, item))));
     fold_with: all(items!().fold_with(f.value(0), keep));
     try_fold: all(items!().try_fold(owning!(|| f.value(0)), |total, item| unless(keep(item, total), 20)));

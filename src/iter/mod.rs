@@ -37,9 +37,9 @@ pub use adaptors::chain::Chain;
 pub use adaptors::enumerate::Enumerate;
 pub(crate) use adaptors::enumerate::Indices;
 pub use adaptors::filter::{
-    Filter, FilterMap, FlatMapIter, FlattenIter, Positions, SkipAny, SkipAnyWhile, TakeAny,
-    TakeAnyWhile, WhileSome,
+    Filter, FilterMap, Positions, SkipAny, SkipAnyWhile, TakeAny, TakeAnyWhile, WhileSome,
 };
+pub use adaptors::flat_iter::{FlatMapIter, FlattenIter};
 pub use adaptors::flat_map::{FlatMap, Flatten};
 pub use adaptors::fold::{Fold, FoldWith, TryFold, TryFoldWith};
 pub use adaptors::groups::{Chunks, FoldChunks, FoldChunksWith};

@@ -3,6 +3,7 @@
 use super::adaptors::adapt::Adapt;
 use super::adaptors::chain::Chain;
 use super::adaptors::filter::*;
+use super::adaptors::flat_iter::*;
 use super::adaptors::flat_map::*;
 use super::adaptors::fold::*;
 use super::adaptors::intersperse::Intersperse;

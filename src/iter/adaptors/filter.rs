@@ -1,13 +1,11 @@
-//! Adaptors that turn each item into any number, without state of their own for each run.
+//! Adaptors that keep some of the items, without state of their own for each run.
 
 use super::adapt::{Adapt, Kind, Op};
 use super::enumerate::Enumerate;
-use super::flat_map::{Expand, ItemOf};
 use crate::iter::call::lent;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::{Folder, STRIDE};
 use crate::iter::search::keep_if;
-use crate::iter::{IntoParallelIterator, ParallelIterator};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The iterator of [`filter`](crate::iter::ParallelIterator::filter).
@@ -16,10 +14,6 @@ pub type Filter<I, P> = Adapt<I, FilterOp<P>>;
 pub type FilterMap<I, P> = Adapt<I, FilterMapOp<P>>;
 /// The iterator of [`positions`](crate::iter::IndexedParallelIterator::positions).
 pub type Positions<I, P> = Adapt<Enumerate<I>, PositionsOp<P>>;
-/// The iterator of [`flat_map_iter`](crate::iter::ParallelIterator::flat_map_iter).
-pub type FlatMapIter<I, F> = Adapt<I, FlatMapIterOp<F>>;
-/// The iterator of [`flatten_iter`](crate::iter::ParallelIterator::flatten_iter).
-pub type FlattenIter<I> = Adapt<I, FlattenIterOp>;
 /// The iterator of [`while_some`](crate::iter::ParallelIterator::while_some).
 pub type WhileSome<I> = Adapt<I, WhileSomeOp>;
 /// The iterator of [`take_any`](crate::iter::ParallelIterator::take_any).
@@ -34,16 +28,11 @@ pub type SkipAnyWhile<I, P> = Adapt<I, SkipAnyWhileOp<P>>;
 /// Implements [`Op`] for an op that is one sequential adaptor, and perhaps a test for being done.
 macro_rules! varying {
     ([$($generics:tt)*] $name:ty: $in:ty => $out:ty, $kind:ident,
-     |$op:pat_param, $items:ident| $body:expr $(, done if |$done:ident| $is_done:expr)? $(, fanout $fanout:expr)?) => {
+     |$op:pat_param, $items:ident| $body:expr $(, done if |$done:ident| $is_done:expr)?) => {
         impl<$($generics)*> Op<$in> for $name {
             type Out = $out;
             type State = ();
             const KIND: Kind = Kind::$kind;
-
-            $(#[inline]
-            fn fanout() -> Option<usize> {
-                $fanout
-            })?
 
             #[inline]
             fn start(&self, (): ()) {}
@@ -77,33 +66,6 @@ varying!([T, R: Send, P: Fn(T) -> Option<R> + Sync + Send] FilterMapOp<P>: T => 
 pub struct PositionsOp<P>(pub(crate) P);
 varying!([T, P: Fn(T) -> bool + Sync + Send] PositionsOp<P>: (usize, T) => usize, Varying,
     |op, items| items.filter_map(|(index, item)| op.0(item).then_some(index)));
-
-#[derive(Clone, Debug)]
-pub struct FlatMapIterOp<F>(pub(crate) F);
-varying!([T, I: IntoIterator<Item: Send>, F: Fn(T) -> I + Sync + Send] FlatMapIterOp<F>: T => I::Item, Varying,
-    |op, items| items.flat_map(lent(&op.0)), fanout array_len(absent::<I>));
-
-#[derive(Clone, Debug)]
-pub struct FlattenIterOp;
-varying!([I: IntoIterator<Item: Send>] FlattenIterOp: I => I::Item, Varying,
-    |_, items| items.flatten(), fanout array_len(absent::<I>));
-
-/// A parallel `flat_map` of arrays, each of which stays on one thread.
-pub(super) struct ArraysOp<E>(pub(super) E);
-varying!([T, E: Expand<T>] ArraysOp<E>: T => ItemOf<E, T>, Varying,
-    |op, items| items.flat_map(|item| op.0.expand(item).into_par_iter().into_array()),
-    fanout array_len(|| absent::<E::Inner>().into_par_iter().into_array()));
-
-/// The length of what `make` would give, if that is an array. Std's `flat_map` knows it without a call.
-#[inline]
-fn array_len<I: IntoIterator>(make: impl Fn() -> I) -> Option<usize> {
-    let (fewest, most) = (0..1).flat_map(|_| make()).size_hint();
-    most.filter(|&most| most == fewest && most > 0)
-}
-
-fn absent<T>() -> T {
-    unreachable!("it stands only for its type")
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct WhileSomeOp(Halt);

@@ -4,7 +4,7 @@
 //! borrow that folder (`lent`), and a new one is started only after a part has run elsewhere.
 
 use super::adapt::{Adapt, Op};
-use super::filter::ArraysOp;
+use super::flat_iter::ArraysOp;
 use super::lent::Lender;
 use crate::iter::plumbing::{
     Consumer, End, Folder, UnindexedConsumer, is_too_short_to_share, merge,

@@ -6,6 +6,7 @@ pub(super) mod blocks;
 pub(super) mod chain;
 pub(super) mod enumerate;
 pub(super) mod filter;
+pub(super) mod flat_iter;
 pub(super) mod flat_map;
 pub(super) mod fold;
 pub(super) mod groups;

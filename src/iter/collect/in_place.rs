@@ -219,7 +219,16 @@ impl<T> Folder<T> for Written<'_, T> {
 
     #[inline]
     fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
-        items.into_iter().for_each(self.writer());
+        let items = items.into_iter();
+        // For an array, this lets the compiler drop the test on each item.
+        if self
+            .len
+            .checked_add(items.size_hint().0)
+            .is_none_or(|end| end > self.slots.len)
+        {
+            overfilled();
+        }
+        items.for_each(self.writer());
         self
     }
 

@@ -95,6 +95,7 @@ pub fn cases(family: &'static str, len: usize, f: impl Fn(u64) -> u64 + Copy + S
         "flat_map of ranges": d.few().par_iter().flat_map(|n| 0..g(n) % 8).sum::<u64>();
         "flatten of options": d.few().par_iter().map(|n| odd(n).then_some(*n)).flatten().sum::<u64>();
         "flat_map_iter": d.v.par_iter().flat_map_iter(|n| [g(n), 1]).sum::<u64>(), or d.v.iter().flat_map(|n| [g(n), 1]).sum::<u64>();
+        "flat_map_iter, collect": d.v.par_iter().flat_map_iter(|n| (g(n) as u32).to_le_bytes()).collect::<Vec<_>>(), or d.v.iter().flat_map(|n| (g(n) as u32).to_le_bytes()).collect::<Vec<_>>();
         "flatten_iter": d.v.par_iter().map(|n| [g(n), 1]).flatten_iter().sum::<u64>(), or d.v.iter().flat_map(|n| [g(n), 1]).sum::<u64>();
         "fold": d.v.par_iter().map(g).fold(|| 0, add).sum::<u64>(), or d.v.iter().map(g).fold(0, add);
         "fold into a Vec": d.v.par_iter().map(g).fold(Vec::new, push).collect::<Vec<_>>(), or d.v.iter().map(g).fold(Vec::new(), push);
