@@ -119,7 +119,10 @@ impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Alternating<A, B> {
             total = self.next().into_iter().fold(total, &mut fold);
         }
         let pairs = (self.a.by_ref().take(self.lens.1)).zip(self.b.by_ref());
-        let total = pairs.flat_map(|(a, b)| [a, b]).fold(total, &mut fold);
+        let total = pairs.fold(total, |total, (a, b)| {
+            let total = fold(total, a);
+            fold(total, b)
+        });
         self.a.chain(self.b).fold(total, fold)
     }
 

@@ -7,6 +7,7 @@ use crate::iter::plumbing::{
     cut_without_position,
 };
 use crate::iter::repeated::Repeated;
+use crate::iter::total::by_words;
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::unwind::then_drop;
 
@@ -230,12 +231,12 @@ impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
             };
             (self.base, self.started) = (self.base.consume(first), true);
         }
-        if self.base.full() {
-            return then_drop(self, items);
+        while !self.base.full()
+            && let Some(item) = items.next()
+        {
+            self.base = by_words(self.base.consume_iter([self.separator.clone(), item]));
         }
-        let separated = items.flat_map(|item| [self.separator.clone(), item]);
-        self.base = self.base.consume_iter(separated);
-        self
+        then_drop(self, items)
     }
 
     fn complete(self) -> Self::Result {
