@@ -40,7 +40,8 @@ kind!(ScopeFifo, Order::Fifo);
 impl<'scope> Scope<'scope> {
     /// Adds a task, which will have run by the end of the scope, and may add more.
     ///
-    /// A closure of up to six words is stored without an allocation.
+    /// A closure of up to six words is stored in the queue itself. Larger ones, up to about a
+    /// kilobyte, share blocks of memory.
     ///
     /// ```
     /// let (mut outer, mut inner) = (0, 0);
