@@ -86,6 +86,7 @@ fn random_programs_keep_every_promise() {
             Err(mpsc::RecvTimeoutError::Timeout) => panic!("TINE_STRESS_SEED={seed} hangs"),
             Err(_) => panic!("TINE_STRESS_SEED={seed} fails"),
         }
+        // A thread that is still ending when the process does looks like a leak to a sanitizer.
         runner.join().unwrap().unwrap();
         assert_eq!(promises::broken(), None, "TINE_STRESS_SEED={seed}");
     }
