@@ -195,3 +195,34 @@ fn each_item_is_dropped_once_after_a_panic() {
         }
     });
 }
+
+#[test]
+fn a_thread_that_is_stuck_in_an_item_is_no_help() {
+    let pool = pool(2);
+    // The source waits for its items to be run: after each one, or after a long burst.
+    for (burst, stuck) in [
+        (1, 0),
+        (1, 5),
+        (1, 21),
+        (1, 300),
+        (20_000, 3000),
+        (20_000, 9001),
+    ] {
+        let (len, done) = (burst.max(1000) + 1, AtomicUsize::new(0));
+        let wait_for = |count| {
+            let start = std::time::Instant::now();
+            while done.load(SeqCst) < count {
+                assert!(start.elapsed().as_secs() < 30, "an item was held back");
+                std::thread::yield_now();
+            }
+        };
+        let source = (0..len).inspect(|&item| wait_for(item / burst * burst));
+        pool.install(|| {
+            source.par_bridge().for_each(|item| {
+                done.fetch_add(1, SeqCst);
+                wait_for(if item == stuck { len } else { 0 });
+            });
+        });
+        assert_eq!(done.into_inner(), len);
+    }
+}

@@ -1,6 +1,6 @@
 //! How many items a thread pulls in one turn.
 
-use super::traffic::STUCK;
+use super::traffic::{STUCK, Traffic};
 use crate::sync::Stamp;
 use std::time::Duration;
 
@@ -19,7 +19,8 @@ const FIRST_TRIAL: u32 = 4;
 
 pub(super) struct BatchSize {
     size: usize,
-    started: Option<Stamp>,
+    /// When the running batch began, and whether it was of the full size.
+    started: Option<(Stamp, bool)>,
     quick: u32,
     trial: u32,
 }
@@ -40,28 +41,48 @@ impl BatchSize {
     }
 
     /// Starts the clock for a batch, and gives its size.
-    pub(super) fn start(&mut self) -> usize {
-        self.started = Some(Stamp::now());
-        self.size
+    ///
+    /// A thread that has just had a turn may now be stuck in an item. So the first batch, which
+    /// shows whether the source waits for its items, is pulled only in front of an idle thread.
+    pub(super) fn start(&mut self, has_company: bool, traffic: &Traffic) -> usize {
+        let mut has_help = has_company;
+        if has_company && self.size == 2 {
+            let start = Stamp::now();
+            while !traffic.has_queue() && start.elapsed() < QUICK {
+                std::hint::spin_loop();
+            }
+            has_help = traffic.has_queue();
+            if !has_help {
+                self.back_off();
+            }
+        }
+        let size = if has_help { self.size } else { 1 };
+        self.started = Some((Stamp::now(), size == self.size));
+        size
     }
 
     /// Learns from the batch that has just been run, and says whether it was slow.
     pub(super) fn finish(&mut self) -> bool {
-        let Some(took) = self.started.take().map(Stamp::elapsed) else {
+        let Some((start, was_full)) = self.started.take() else {
             return false;
         };
-        if took < QUICK {
+        let took = start.elapsed();
+        if took < QUICK && was_full {
             self.quick = self.quick.saturating_add(1);
             if self.quick >= self.trial {
                 self.size = (self.size * 2).min(LARGEST);
             }
         } else if took > STUCK && self.size > 1 {
-            self.trial = match self.size < WORTHWHILE {
-                true => self.trial.saturating_mul(4),
-                false => FIRST_TRIAL,
-            };
-            (self.size, self.quick) = (1, 0);
+            self.back_off();
         }
         took > STUCK
+    }
+
+    fn back_off(&mut self) {
+        self.trial = match self.size < WORTHWHILE {
+            true => self.trial.saturating_mul(4),
+            false => FIRST_TRIAL,
+        };
+        (self.size, self.quick) = (1, 0);
     }
 }

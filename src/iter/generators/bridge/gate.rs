@@ -32,10 +32,21 @@ impl<I: Iterator> Gate<I> {
     }
 
     /// `None` if pulling is over, or if another thread's turn is taking long.
-    /// A thread that `cannot_batch` leaves quick items to the one that has the lock.
     #[inline]
-    pub(super) fn turn(&self, cannot_batch: bool) -> Option<Turn<'_, I>> {
-        self.try_turn(false).or_else(|| self.queue(cannot_batch))
+    pub(super) fn turn(&self) -> Option<Turn<'_, I>> {
+        self.try_turn(false).or_else(|| self.queue())
+    }
+
+    /// The same for a thread that others may count on. One that `cannot_batch` leaves quick items
+    /// to the thread that has the lock.
+    #[inline]
+    pub(super) fn member_turn(&self, cannot_batch: bool) -> Option<Turn<'_, I>> {
+        self.try_turn(false).or_else(|| {
+            if cannot_batch {
+                self.traffic.watch(Duration::MAX);
+            }
+            self.traffic.while_queued(|| self.queue())
+        })
     }
 
     /// A poisoned lock means that `next` has panicked, which is about to close the gate.
@@ -51,11 +62,8 @@ impl<I: Iterator> Gate<I> {
     }
 
     #[cold]
-    fn queue(&self, cannot_batch: bool) -> Option<Turn<'_, I>> {
+    fn queue(&self) -> Option<Turn<'_, I>> {
         let traffic = &self.traffic;
-        if cannot_batch {
-            traffic.watch(Duration::MAX);
-        }
         let (mut seen, mut since, mut lost) = (traffic.phase(), Stamp::now(), 0);
         while !traffic.is_closed() {
             let phase = traffic.phase();

@@ -4,7 +4,7 @@
 //! Passing the lock between cores costs more than a cheap item does, so while items are quick a
 //! thread pulls a batch (`batch`). Any `next()` may block, however. So each item goes straight into
 //! the thread's *tray*, where the others look when a turn takes long (`supply`), and a thread that
-//! works alone runs each item before it pulls the next.
+//! sees no other at the gate runs each item before it pulls the next.
 
 mod batch;
 mod gate;

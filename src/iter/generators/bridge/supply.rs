@@ -2,11 +2,18 @@
 
 use super::batch::BatchSize;
 use super::gate::{Gate, Turn};
+use super::traffic::Phase;
 use crate::iter::halt::Halt;
 use crossbeam_deque::{Steal, Stealer, Worker};
-use std::iter;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::{iter, mem};
+
+/// A thread counts on others for this many turns after the last of theirs.
+const LATELY: u32 = 3;
+
+/// After this many turns in a row, a thread suspects that the others are stuck with full trays.
+const LONELY: u32 = 16;
 
 /// The source, and the items that have left it but have not started.
 pub(super) struct Supply<I: Iterator> {
@@ -31,7 +38,7 @@ impl<I: Iterator> Supply<I> {
     /// An item from the source, unless that would mean a long wait.
     #[inline]
     pub(super) fn try_pull(&self) -> Option<I::Item> {
-        self.gate.turn(false).and_then(pull_one)
+        self.gate.turn().and_then(pull_one)
     }
 
     #[cold]
@@ -80,6 +87,8 @@ pub(super) struct Draw<'a, I: Iterator> {
     may_batch: bool,
     batch: BatchSize,
     tray: Option<Worker<I::Item>>,
+    last_turn: Phase,
+    turns_in_a_row: u32,
     has_ended: bool,
 }
 
@@ -90,6 +99,8 @@ impl<'a, I: Iterator> Draw<'a, I> {
             may_batch,
             batch: BatchSize::new(),
             tray: None,
+            last_turn: supply.gate.traffic.phase(),
+            turns_in_a_row: 0,
             has_ended: false,
         }
     }
@@ -115,9 +126,13 @@ impl<'a, I: Iterator> Draw<'a, I> {
     fn fetch(&mut self) -> Option<I::Item> {
         let (supply, traffic) = (self.supply, &self.supply.gate.traffic);
         // When things have turned slow, some tray may be stuck behind its owner's item.
-        let mut item = self.batch.finish().then(|| supply.steal()).flatten();
+        let suspects = self.batch.finish() || self.turns_in_a_row >= LONELY;
+        let mut item = suspects.then(|| supply.steal()).flatten();
+        if suspects && item.is_none() {
+            self.turns_in_a_row = self.turns_in_a_row.min(LATELY);
+        }
         while item.is_none() {
-            item = match supply.gate.turn(self.batch.is_thwarted()) {
+            item = match supply.gate.member_turn(self.batch.is_thwarted()) {
                 Some(turn) => self.pull(turn),
                 None if traffic.is_closed() => {
                     let leftover = supply.steal();
@@ -135,8 +150,12 @@ impl<'a, I: Iterator> Draw<'a, I> {
 
     #[inline]
     fn pull(&mut self, mut turn: Turn<'_, I>) -> Option<I::Item> {
-        let has_help = self.may_batch && self.supply.is_shared.load(Relaxed);
-        let size = if has_help { self.batch.start() } else { 1 };
+        let traffic = &self.supply.gate.traffic;
+        let before = mem::replace(&mut self.last_turn, traffic.phase());
+        let is_alone = self.last_turn.is_turn_after(before);
+        self.turns_in_a_row = if is_alone { self.turns_in_a_row + 1 } else { 0 };
+        let has_company = self.turns_in_a_row < LATELY || traffic.has_queue();
+        let size = self.batch.start(has_company && self.may_batch, traffic);
         if size == 1 {
             return pull_one(turn);
         }

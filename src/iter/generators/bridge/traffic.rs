@@ -45,6 +45,8 @@ pub(super) struct Traffic {
 struct Turns {
     phase: AtomicU32,
     crowding: AtomicU32,
+    /// Not under the lock: how many members have nothing to do but wait for it.
+    queued: AtomicU32,
 }
 
 /// Counts the beginnings and ends of turns, and wraps.
@@ -52,6 +54,10 @@ struct Turns {
 pub(super) struct Phase(u32);
 
 impl Phase {
+    pub(super) fn is_turn_after(self, earlier: Phase) -> bool {
+        self.0 == earlier.0.wrapping_add(2)
+    }
+
     pub(super) fn is_held(self) -> bool {
         self.0 % 2 == 1
     }
@@ -78,6 +84,19 @@ impl Traffic {
     pub(super) fn end_turn(&self) {
         let next = self.phase().0.wrapping_add(1);
         self.turns.phase.store(next, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn has_queue(&self) -> bool {
+        self.turns.queued.load(Relaxed) > 0
+    }
+
+    /// Counts this thread as one that will look at the trays if `wait` takes long.
+    pub(super) fn while_queued<R>(&self, wait: impl FnOnce() -> R) -> R {
+        self.turns.queued.fetch_add(1, Relaxed);
+        let outcome = wait();
+        self.turns.queued.fetch_sub(1, Relaxed);
+        outcome
     }
 
     /// Whether pulling is over: the source has ended, the consumer is full, or something has panicked.
