@@ -18,7 +18,7 @@ pub struct Meter {
 /// Counts every thread that has no other meter.
 pub static OTHERS: Meter = Meter::zero();
 
-thread_local!(static METER: Cell<&'static Meter> = const { Cell::new(&OTHERS) });
+thread_local!(static METER: Cell<Option<&'static Meter>> = const { Cell::new(None) });
 
 impl Meter {
     const fn zero() -> Meter {
@@ -38,7 +38,7 @@ impl Meter {
     }
 
     pub fn count_this_thread(&'static self) {
-        METER.set(self);
+        METER.set(Some(self));
     }
 
     pub fn measure<R>(&self, work: impl FnOnce() -> R) -> Usage {
@@ -63,14 +63,14 @@ pub struct Usage {
 /// What `work` allocates on this thread.
 pub fn usage_here<R>(work: impl FnOnce() -> R) -> Usage {
     let meter = Meter::make();
-    let before = METER.replace(meter);
+    let before = METER.replace(Some(meter));
     let usage = meter.measure(work);
     METER.set(before);
     usage
 }
 
 fn record(change: isize) {
-    let meter = METER.get();
+    let meter = METER.get().unwrap_or(&OTHERS);
     let bytes = meter.bytes.fetch_add(change, SeqCst) + change;
     meter.peak.fetch_max(bytes, SeqCst);
     meter.calls.fetch_add((change > 0).into(), SeqCst);
