@@ -46,7 +46,7 @@ pub use thread_builder::ThreadBuilder;
 pub use thread_pool::ThreadPool;
 
 // What the iterators' splitter builds on.
-pub(crate) use crate::scheduler::{Backlog, Grain, Here, is_plain, is_yielding};
+pub(crate) use crate::scheduler::{Backlog, Grain, Here, is_plain, is_yielding, spin};
 pub(crate) use global::with_seat;
 pub(crate) use join::offer;
 pub(crate) use relay::{Relay, relay};

@@ -44,6 +44,7 @@ pub(crate) use backlog::Backlog;
 pub(crate) use group::{Group, Order};
 pub(crate) use here::Here;
 pub(crate) use job::Job;
+pub(crate) use search::spin;
 pub(crate) use state::{PanicHandler, Pool};
 pub(crate) use steal::is_yielding;
 pub(crate) use subtask::Completion;

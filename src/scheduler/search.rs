@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
 }
 
 /// Spins for at most `limit`, and says whether `done` came true.
-pub(super) fn spin(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
+pub(crate) fn spin(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
     let start = Stamp::now();
     while !done() {
         if start.elapsed() > limit {

@@ -1,6 +1,7 @@
 //! How many items a thread pulls in one turn.
 
 use super::traffic::{STUCK, Traffic};
+use crate::pool::spin;
 use crate::sync::Stamp;
 use std::time::Duration;
 
@@ -46,15 +47,9 @@ impl BatchSize {
     /// shows whether the source waits for its items, is pulled only in front of an idle thread.
     pub(super) fn start(&mut self, has_company: bool, traffic: &Traffic) -> usize {
         let mut has_help = has_company;
-        if has_company && self.size == 2 {
-            let start = Stamp::now();
-            while !traffic.has_queue() && start.elapsed() < QUICK {
-                std::hint::spin_loop();
-            }
-            has_help = traffic.has_queue();
-            if !has_help {
-                self.back_off();
-            }
+        if has_company && self.size == 2 && !spin(QUICK, || traffic.has_queue()) {
+            has_help = false;
+            self.back_off();
         }
         let size = if has_help { self.size } else { 1 };
         self.started = Some((Stamp::now(), size == self.size));

@@ -7,6 +7,7 @@
 //! is seen late is still seen.
 
 use crate::iter::halt::Halt;
+use crate::pool::spin;
 use crate::sync::Stamp;
 use crossbeam_utils::CachePadded;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -134,9 +135,7 @@ impl Traffic {
         let (mut then, mut seen, mut interval) = (start, self.phase(), FIRST_LOOK);
         while !self.is_closed() {
             if then.since(start) < SPIN_FOR {
-                while then.elapsed() < interval && !self.is_closed() {
-                    std::hint::spin_loop();
-                }
+                spin(interval, || self.is_closed());
             } else {
                 self.rest(&self.on_close, NAP, || true);
             }
