@@ -10,7 +10,7 @@ macro_rules! items {
         impl<'data, T: $bound> Producer for Items<&'data $($mutable)? [T]> {
             type Item = &'data $($mutable)? T;
             type IntoIter = slice::$iter<'data, T>;
-            const CUTTING: Cutting = Cutting::CHEAP;
+            const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
             #[inline]
             fn into_iter(self) -> Self::IntoIter {

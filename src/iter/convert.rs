@@ -110,7 +110,7 @@ pub trait FromParallelIterator<T: Send> {
     /// `opt_len` promises, so they can be written in place; the result is `None` if some are missing.
     #[doc(hidden)]
     #[inline]
-    fn from_hoped<I: ParallelIterator<Item = T>>(items: I, _len: Option<usize>) -> Option<Self>
+    fn tine_from_hoped<I: ParallelIterator<Item = T>>(items: I, _len: Option<usize>) -> Option<Self>
     where
         Self: Sized,
     {

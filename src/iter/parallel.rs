@@ -920,26 +920,26 @@ pub trait ParallelIterator: Sized + Send {
         None
     }
 
-    /// How many items the source has, if `feed_in_turn` works; else `usize::MAX`.
+    /// How many items the source has, if `tine_feed_in_turn` works; else `usize::MAX`.
     #[doc(hidden)]
     #[inline]
-    fn len_in_turn(&self) -> usize {
+    fn tine_len_in_turn(&self) -> usize {
         usize::MAX
     }
 
     /// Feeds all the items to a running folder, on this thread. `flat_map` does that with short ones.
     #[doc(hidden)]
-    fn feed_in_turn<C: Consumer<Self::Item>>(self, _folder: C::Folder) -> C::Folder {
-        unreachable!("`len_in_turn` did not allow this")
+    fn tine_feed_in_turn<C: Consumer<Self::Item>>(self, _folder: C::Folder) -> C::Folder {
+        unreachable!("`tine_len_in_turn` did not allow this")
     }
 
     /// Whether this iterates over an array that it owns.
     #[doc(hidden)]
-    const IS_ARRAY: bool = false;
+    const TINE_IS_ARRAY: bool = false;
 
     /// That array.
     #[doc(hidden)]
-    fn into_array(self) -> impl IntoIterator<Item = Self::Item> {
+    fn tine_into_array(self) -> impl IntoIterator<Item = Self::Item> {
         None
     }
 }

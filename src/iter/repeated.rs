@@ -28,7 +28,7 @@ impl<T> Repeated<T> {
 impl<T: Clone + Send> Producer for Repeated<T> {
     type Item = T;
     type IntoIter = either::Either<iter::Fuse<iter::RepeatN<T>>, iter::Empty<T>>;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

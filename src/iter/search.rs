@@ -48,8 +48,8 @@ impl<'a, Q: Quest<T>, T, const WANT: Want> Consumer<T> for Search<'a, Q, WANT> {
     type Folder = Searching<'a, Q, T, WANT>;
     type Reducer = Merge<'a, Q, T>;
     type Result = Q::Total;
-    const HANDS_OVER: bool = true;
-    const SEEKS: Option<End> = Q::SEEKS;
+    const TINE_HANDS_OVER: bool = true;
+    const TINE_SEEKS: Option<End> = Q::SEEKS;
 
     #[inline]
     fn split_at(self, _: usize) -> (Self, Self, Self::Reducer) {

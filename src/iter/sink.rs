@@ -46,8 +46,8 @@ impl<'a, S: Sink<T>, T> Consumer<T> for Drain<'a, S, T> {
     type Folder = Filling<'a, S, T>;
     type Reducer = Self;
     type Result = S::Total;
-    const HANDS_OVER: bool = true;
-    const STOPS_EARLY: bool = false;
+    const TINE_HANDS_OVER: bool = true;
+    const TINE_STOPS_EARLY: bool = false;
 
     #[inline]
     fn split_at(self, _: usize) -> (Self, Self, Self) {

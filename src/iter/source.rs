@@ -68,12 +68,12 @@ pub(crate) use indexed_source;
 macro_rules! feeds_in_turn {
     () => {
         #[inline]
-        fn len_in_turn(&self) -> usize {
+        fn tine_len_in_turn(&self) -> usize {
             self.opt_len().unwrap_or(usize::MAX)
         }
 
         #[inline]
-        fn feed_in_turn<Con: $crate::iter::plumbing::Consumer<Self::Item>>(
+        fn tine_feed_in_turn<Con: $crate::iter::plumbing::Consumer<Self::Item>>(
             self,
             folder: Con::Folder,
         ) -> Con::Folder {

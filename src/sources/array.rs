@@ -14,10 +14,10 @@ indexed_source! {
     len: |_| N,
     producer: |this| Owned::of_array(this.0, &mut MaybeUninit::uninit()),
     also:
-        const IS_ARRAY: bool = true;
+        const TINE_IS_ARRAY: bool = true;
 
         #[inline]
-        fn into_array(self) -> impl IntoIterator<Item = T> {
+        fn tine_into_array(self) -> impl IntoIterator<Item = T> {
             self.0
         }
 }

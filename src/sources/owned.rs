@@ -46,7 +46,7 @@ impl<T> Drop for Owned<'_, T> {
 impl<T: Send> Producer for Owned<'_, T> {
     type Item = T;
     type IntoIter = Self;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self {

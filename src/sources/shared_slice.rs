@@ -16,7 +16,7 @@ macro_rules! collect_into {
                 }
             }
 
-            fn from_hoped<I: ParallelIterator<Item = T>>(items: I, len: Option<usize>) -> Option<Self> {
+            fn tine_from_hoped<I: ParallelIterator<Item = T>>(items: I, len: Option<usize>) -> Option<Self> {
                 collect::hoped_vec(items, len).map(Self::from)
             }
         }

@@ -22,7 +22,7 @@ impl<T: Integer> Steps<T> {
 impl<T: Integer> Producer for Steps<T> {
     type Item = T;
     type IntoIter = Self;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self {

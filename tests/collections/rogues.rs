@@ -47,7 +47,7 @@ impl<T> Rogue<'_, T> {
         }
         if self.random.random_ratio(1, 3) {
             let mut folder = self.feed(left.into_folder(), middle);
-            right.hand_over(self.roughly(len - middle), &mut folder);
+            right.tine_hand_over(self.roughly(len - middle), &mut folder);
             let result = self.feed(folder, len - middle).complete();
             return match self.errs() {
                 true => reducer.reduce(result, self.drive(right, len - middle)),

@@ -6,6 +6,7 @@ mod consumers;
 mod foreign;
 mod map_ordered;
 mod max_threads;
+mod own_names;
 mod prefix_scan;
 mod ranges;
 mod reproducible;

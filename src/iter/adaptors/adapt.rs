@@ -127,16 +127,16 @@ where
     }
 
     #[inline]
-    fn len_in_turn(&self) -> usize {
-        self.base.len_in_turn()
+    fn tine_len_in_turn(&self) -> usize {
+        self.base.tine_len_in_turn()
     }
 
     #[inline]
-    fn feed_in_turn<C: Consumer<O::Out>>(self, folder: C::Folder) -> C::Folder {
+    fn tine_feed_in_turn<C: Consumer<O::Out>>(self, folder: C::Folder) -> C::Folder {
         let folder = Applying::new(folder, &self.op, self.op.start(self.seed));
         let (state, folder) = self
             .base
-            .feed_in_turn::<Applied<'_, C, O, Seed>>(folder)
+            .tine_feed_in_turn::<Applied<'_, C, O, Seed>>(folder)
             .into_parts();
         then_drop(self.op.finish(state, folder), self.op)
     }

@@ -39,9 +39,10 @@ where
     type Result = C::Result;
 
     // A consumer that can stop must hear from a fold now and then.
-    const HANDS_OVER: bool = C::HANDS_OVER && !(matches!(O::KIND, Kind::Folding) && C::STOPS_EARLY);
-    const STOPS_EARLY: bool = C::STOPS_EARLY || matches!(O::KIND, Kind::Stopping);
-    const SEEKS: Option<End> = C::SEEKS;
+    const TINE_HANDS_OVER: bool =
+        C::TINE_HANDS_OVER && !(matches!(O::KIND, Kind::Folding) && C::TINE_STOPS_EARLY);
+    const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY || matches!(O::KIND, Kind::Stopping);
+    const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
@@ -62,9 +63,9 @@ where
     }
 
     #[inline]
-    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+    fn tine_hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
         self.base
-            .hand_over(fanned(len, O::fanout()), &mut folder.base);
+            .tine_hand_over(fanned(len, O::fanout()), &mut folder.base);
     }
 }
 
@@ -128,7 +129,7 @@ where
         // The next folder asks whether it is full only when it gets an item, which may be never.
         if const {
             matches!(O::KIND, Kind::Stopping)
-                || (C::STOPS_EARLY && !matches!(O::KIND, Kind::OneToOne))
+                || (C::TINE_STOPS_EARLY && !matches!(O::KIND, Kind::OneToOne))
         } {
             consume_in_strides(self, items, |mut folder, items| {
                 (folder.state, folder.base) = folder.op.feed(folder.state, items, folder.base);
@@ -173,7 +174,7 @@ where
 {
     type Item = O::Out;
     type IntoIter = O::Iter<'a, P::IntoIter>;
-    const CUTTING: Cutting = P::CUTTING.and(O::CUTTING);
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING.and(O::CUTTING);
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

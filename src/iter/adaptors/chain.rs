@@ -94,7 +94,7 @@ struct ChainProducer<A, B>(A, B, usize);
 impl<A: Producer, B: Producer<Item = A::Item>> Producer for ChainProducer<A, B> {
     type Item = A::Item;
     type IntoIter = Exact<iter::Chain<A::IntoIter, B::IntoIter>>;
-    const CUTTING: Cutting = A::CUTTING.and(B::CUTTING).and(Cutting::FOLDS);
+    const TINE_CUTTING: Cutting = A::TINE_CUTTING.and(B::TINE_CUTTING).and(Cutting::FOLDS);
 
     fn into_iter(self) -> Self::IntoIter {
         Exact(self.0.into_iter().chain(self.1.into_iter()))

@@ -31,7 +31,7 @@ struct Numbered<P>(ZipProducer<Indices<usize>, P>);
 impl<P: Producer> Producer for Numbered<P> {
     type Item = (usize, P::Item);
     type IntoIter = Zip<Range<usize>, P::IntoIter>;
-    const CUTTING: Cutting = P::CUTTING;
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
@@ -49,7 +49,7 @@ impl<P: Producer> Producer for Numbered<P> {
     #[inline]
     fn fold_with<F: Folder<Self::Item>>(self, folder: F) -> F {
         // Std's `zip` indexes slices, which is fastest, but steps through the rest with `next`.
-        if const { !P::CUTTING.folds } {
+        if const { !P::TINE_CUTTING.folds } {
             return self.0.fold_with(folder);
         }
         let ZipProducer(indices, base) = self.0;
@@ -74,7 +74,7 @@ where
 {
     type Item = T;
     type IntoIter = Range<T>;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Range<T> {

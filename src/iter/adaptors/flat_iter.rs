@@ -55,8 +55,8 @@ flat!([I: IntoIterator<Item: Send>] FlattenIterOp: I => I::Item, |_, item| item,
 /// A parallel `flat_map` of arrays, each of which stays on one thread.
 pub(super) struct ArraysOp<E>(pub(super) E);
 flat!([T, E: Expand<T>] ArraysOp<E>: T => ItemOf<E, T>,
-    |op, item| op.0.expand(item).into_par_iter().into_array(),
-    like absent::<E::Inner>().into_par_iter().into_array());
+    |op, item| op.0.expand(item).into_par_iter().tine_into_array(),
+    like absent::<E::Inner>().into_par_iter().tine_into_array());
 
 /// The length of what `make` would give, if that is an array. Std's `flat_map` knows it without a call.
 #[inline]

@@ -73,7 +73,8 @@ impl<I: ParallelIterator, E: Expand<I::Item>> ParallelIterator for Nested<I, E> 
     type Item = ItemOf<E, I::Item>;
 
     fn drive_unindexed<C: UnindexedConsumer<Self::Item>>(self, consumer: C) -> C::Result {
-        if const { <E::Inner as IntoParallelIterator>::Iter::IS_ARRAY } && self.opt_len().is_some()
+        if const { <E::Inner as IntoParallelIterator>::Iter::TINE_IS_ARRAY }
+            && self.opt_len().is_some()
         {
             return Adapt::new(self.base, ArraysOp(self.expand)).drive_unindexed(consumer);
         }
@@ -84,7 +85,7 @@ impl<I: ParallelIterator, E: Expand<I::Item>> ParallelIterator for Nested<I, E> 
     /// Known for many short arrays, so that they are collected in place.
     #[inline]
     fn opt_len(&self) -> Option<usize> {
-        if const { !<E::Inner as IntoParallelIterator>::Iter::IS_ARRAY } {
+        if const { !<E::Inner as IntoParallelIterator>::Iter::TINE_IS_ARRAY } {
             return None;
         }
         let each = <ArraysOp<E> as Op<I::Item>>::fanout().filter(|&len| len <= LONGEST_UNCUT)?;
@@ -99,9 +100,9 @@ impl<'a, T, E: Expand<T>, C: UnindexedConsumer<ItemOf<E, T>>> Consumer<T> for Ou
     type Folder = Flattening<'a, C, C::Folder, C::Result, E>;
     type Reducer = C::Reducer;
     type Result = C::Result;
-    const HANDS_OVER: bool = C::HANDS_OVER;
-    const STOPS_EARLY: bool = C::STOPS_EARLY;
-    const SEEKS: Option<End> = C::SEEKS;
+    const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
+    const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
+    const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
         let (left, right, reducer) = self.0.split_at(index);
@@ -151,7 +152,7 @@ impl<C, F, R, E> Flattening<'_, C, F, R, E> {
         self.lender.put_folder(running);
         let elsewhere = inner.drive_unindexed(self.lender.lend());
         // A consumer that cannot hand over may hold items back until its folder ends.
-        if elsewhere.is_some() || (!C::HANDS_OVER && C::STOPS_EARLY) {
+        if elsewhere.is_some() || (!C::TINE_HANDS_OVER && C::TINE_STOPS_EARLY) {
             self.close(elsewhere);
         }
         self.lender.take_or_start_folder()
@@ -188,8 +189,8 @@ where
         let mut running = self.lender.take_or_start_folder();
         for item in items {
             let inner = self.expand.expand(item).into_par_iter();
-            running = match is_too_short_to_share(inner.len_in_turn()) {
-                true => inner.feed_in_turn::<C>(running),
+            running = match is_too_short_to_share(inner.tine_len_in_turn()) {
+                true => inner.tine_feed_in_turn::<C>(running),
                 false => self.share(running, inner),
             };
             if running.full() {
@@ -210,6 +211,6 @@ where
 
     #[inline]
     fn full(&self) -> bool {
-        C::STOPS_EARLY && self.lender.is_full()
+        C::TINE_STOPS_EARLY && self.lender.is_full()
     }
 }

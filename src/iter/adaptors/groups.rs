@@ -119,7 +119,7 @@ impl<P: Producer, D: Digest<P::Item, Seed>, Seed: Clone + Send> Producer
 {
     type Item = D::Out;
     type IntoIter = Self;
-    const CUTTING: Cutting = P::CUTTING;
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING;
 
     fn into_iter(self) -> Self {
         self
@@ -133,8 +133,8 @@ impl<P: Producer, D: Digest<P::Item, Seed>, Seed: Clone + Send> Producer
         (self.base.as_ref()).map_or(usize::MAX, |base| base.max_len() / self.size)
     }
 
-    fn max_threads(&self) -> usize {
-        self.base.as_ref().map_or(usize::MAX, P::max_threads)
+    fn tine_max_threads(&self) -> usize {
+        self.base.as_ref().map_or(usize::MAX, P::tine_max_threads)
     }
 
     #[inline]

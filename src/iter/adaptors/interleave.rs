@@ -70,7 +70,7 @@ impl<A, B> Alternating<A, B> {
 impl<A: Producer, B: Producer<Item = A::Item>> Producer for Alternating<A, B> {
     type Item = A::Item;
     type IntoIter = Alternating<A::IntoIter, B::IntoIter>;
-    const CUTTING: Cutting = A::CUTTING.and(B::CUTTING);
+    const TINE_CUTTING: Cutting = A::TINE_CUTTING.and(B::TINE_CUTTING);
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -91,9 +91,9 @@ impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
     type Folder = Separating<C::Folder, T>;
     type Reducer = Adjoin<C::Reducer>;
     type Result = (C::Result, bool);
-    const HANDS_OVER: bool = C::HANDS_OVER;
-    const STOPS_EARLY: bool = C::STOPS_EARLY;
-    const SEEKS: Option<End> = C::SEEKS;
+    const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
+    const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
+    const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
         let Spaced {
@@ -132,8 +132,9 @@ impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
     }
 
     #[inline]
-    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
-        self.base.hand_over(len.saturating_mul(2), &mut folder.base);
+    fn tine_hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+        self.base
+            .tine_hand_over(len.saturating_mul(2), &mut folder.base);
     }
 }
 
@@ -163,9 +164,9 @@ impl<T: Clone + Send, C: UnindexedConsumer<T>> Consumer<T> for Separated<C, T> {
     type Folder = Separating<C::Folder, T>;
     type Reducer = Self;
     type Result = (C::Result, bool);
-    const HANDS_OVER: bool = C::HANDS_OVER;
-    const STOPS_EARLY: bool = C::STOPS_EARLY;
-    const SEEKS: Option<End> = C::SEEKS;
+    const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
+    const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
+    const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
     fn split_at(self, _: usize) -> (Self, Self, Self) {
         let (left, between) = (self.split_off_left(), self.split_off_left());

@@ -131,9 +131,9 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
     type Folder = Borrowed<'a, F>;
     type Reducer = Merge<C::Reducer>;
     type Result = Option<C::Result>;
-    const HANDS_OVER: bool = C::HANDS_OVER;
-    const STOPS_EARLY: bool = C::STOPS_EARLY;
-    const SEEKS: Option<End> = C::SEEKS;
+    const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
+    const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
+    const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
         let (left, right, reducer) = self.take_own().split_at(index);
@@ -144,7 +144,7 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
     #[inline]
     fn into_folder(self) -> Borrowed<'a, F> {
         // A consumer that cannot hand over expects each of its parts to give a result.
-        let may_borrow = self.is_first.get() && (C::HANDS_OVER || self.is_uncut());
+        let may_borrow = self.is_first.get() && (C::TINE_HANDS_OVER || self.is_uncut());
         let home = self.lender.folder.access().filter(|_| may_borrow);
         let running = home.and_then(Cell::take);
         let folder = running.unwrap_or_else(|| self.take_own().into_folder());
@@ -154,7 +154,7 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
     #[inline]
     fn full(&self) -> bool {
         match self.is_uncut() {
-            true => C::STOPS_EARLY && self.lender.is_full(),
+            true => C::TINE_STOPS_EARLY && self.lender.is_full(),
             false => self.with_own(C::full),
         }
     }

@@ -35,7 +35,7 @@ struct Limited<P, const RULE: u8>(P, Limit<RULE>);
 impl<P: Producer, const RULE: u8> Producer for Limited<P, RULE> {
     type Item = P::Item;
     type IntoIter = P::IntoIter;
-    const CUTTING: Cutting = P::CUTTING.and(match RULE {
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING.and(match RULE {
         AT_LEAST => Cutting::CHEAP,
         AT_MOST => Cutting::CAPPED,
         THRESHOLD => Cutting::EXACT,
@@ -64,10 +64,10 @@ impl<P: Producer, const RULE: u8> Producer for Limited<P, RULE> {
     }
 
     #[inline]
-    fn max_threads(&self) -> usize {
+    fn tine_max_threads(&self) -> usize {
         match RULE {
-            THREADS => self.0.max_threads().min(self.1.0),
-            _ => self.0.max_threads(),
+            THREADS => self.0.tine_max_threads().min(self.1.0),
+            _ => self.0.tine_max_threads(),
         }
     }
 

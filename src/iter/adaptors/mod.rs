@@ -40,8 +40,8 @@ macro_rules! limits_of {
         }
 
         #[inline]
-        fn max_threads(&self) -> usize {
-            self.$first.max_threads()$(.min(self.$other.max_threads()))?
+        fn tine_max_threads(&self) -> usize {
+            self.$first.tine_max_threads()$(.min(self.$other.tine_max_threads()))?
         }
     };
 }

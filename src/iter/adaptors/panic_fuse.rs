@@ -131,7 +131,7 @@ struct Fused<B, F>(B, F);
 impl<'a, P: Producer> Producer for Fused<P, Fuse<'a>> {
     type Item = P::Item;
     type IntoIter = Fused<P::IntoIter, Armed<'a>>;
-    const CUTTING: Cutting = P::CUTTING;
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING;
 
     fn into_iter(self) -> Self::IntoIter {
         Fused(self.0.into_iter(), self.1.arm())

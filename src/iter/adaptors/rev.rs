@@ -30,7 +30,7 @@ struct RevProducer<P> {
 impl<P: Producer> Producer for RevProducer<P> {
     type Item = P::Item;
     type IntoIter = iter::Rev<P::IntoIter>;
-    const CUTTING: Cutting = P::CUTTING;
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -36,7 +36,7 @@ struct StepProducer<P> {
 impl<P: Producer> Producer for StepProducer<P> {
     type Item = P::Item;
     type IntoIter = iter::StepBy<P::IntoIter>;
-    const CUTTING: Cutting = P::CUTTING;
+    const TINE_CUTTING: Cutting = P::TINE_CUTTING;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
@@ -51,8 +51,8 @@ impl<P: Producer> Producer for StepProducer<P> {
         self.base.max_len() / self.step
     }
 
-    fn max_threads(&self) -> usize {
-        self.base.max_threads()
+    fn tine_max_threads(&self) -> usize {
+        self.base.tine_max_threads()
     }
 
     #[inline]

@@ -43,7 +43,7 @@ pub(super) struct ZipProducer<A, B>(pub(super) A, pub(super) B);
 impl<A: Producer, B: Producer> Producer for ZipProducer<A, B> {
     type Item = (A::Item, B::Item);
     type IntoIter = iter::Zip<A::IntoIter, B::IntoIter>;
-    const CUTTING: Cutting = A::CUTTING.and(B::CUTTING);
+    const TINE_CUTTING: Cutting = A::TINE_CUTTING.and(B::TINE_CUTTING);
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

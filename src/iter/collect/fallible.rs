@@ -19,7 +19,7 @@ impl<C: FromParallelIterator<T>, T: Send, E: Send> FromParallelIterator<Result<T
             base,
             error: &mut error,
         };
-        let collection = C::from_hoped(values, len);
+        let collection = C::tine_from_hoped(values, len);
         match error {
             Some(error) => then_drop(Err(error), collection),
             None => Ok(collection.expect("a parallel iterator gave fewer items than it promised")),
@@ -85,7 +85,7 @@ impl<'a, T, E: Send, C: Consumer<T>> Consumer<Result<T, E>> for UntilError<'a, C
     type Folder = Unwrapping<'a, C::Folder, E>;
     type Reducer = FirstEnd<C::Reducer, E>;
     type Result = (C::Result, Option<End<E>>);
-    const HANDS_OVER: bool = C::HANDS_OVER;
+    const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
@@ -110,8 +110,8 @@ impl<'a, T, E: Send, C: Consumer<T>> Consumer<Result<T, E>> for UntilError<'a, C
     }
 
     #[inline]
-    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
-        self.base.hand_over(len, &mut folder.base);
+    fn tine_hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+        self.base.tine_hand_over(len, &mut folder.base);
     }
 }
 

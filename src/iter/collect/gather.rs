@@ -125,8 +125,8 @@ impl<'a, S: Store<T>, T> Consumer<T> for Gather<'a, S, T> {
     type Folder = Gathering<'a, S, T>;
     type Reducer = InOrder;
     type Result = Runs<S::Unit>;
-    const HANDS_OVER: bool = true;
-    const STOPS_EARLY: bool = false;
+    const TINE_HANDS_OVER: bool = true;
+    const TINE_STOPS_EARLY: bool = false;
 
     #[inline]
     fn split_at(self, _: usize) -> (Self, Self, InOrder) {

@@ -166,8 +166,8 @@ impl<'a, T: Send> Consumer<T> for Slots<'a, T> {
     type Folder = Written<'a, T>;
     type Reducer = Adjoin;
     type Result = Written<'a, T>;
-    const HANDS_OVER: bool = true;
-    const STOPS_EARLY: bool = false;
+    const TINE_HANDS_OVER: bool = true;
+    const TINE_STOPS_EARLY: bool = false;
 
     #[inline]
     fn split_at(mut self, index: usize) -> (Self, Self, Adjoin) {
@@ -188,7 +188,7 @@ impl<'a, T: Send> Consumer<T> for Slots<'a, T> {
     }
 
     #[inline]
-    fn hand_over(&mut self, len: usize, folder: &mut Written<'a, T>) {
+    fn tine_hand_over(&mut self, len: usize, folder: &mut Written<'a, T>) {
         assert!(
             folder.slots.end() == self.start,
             "only a neighbour can take slots over"

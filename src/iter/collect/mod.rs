@@ -41,7 +41,7 @@ fn append_runs<T: Send>(target: &mut Vec<T>, items: impl ParallelIterator<Item =
     gather::<Pushed, _>(Some(target), items).append_to(target);
 }
 
-/// What [`from_hoped`](super::FromParallelIterator::from_hoped) does for a vector.
+/// What [`tine_from_hoped`](super::FromParallelIterator::tine_from_hoped) does for a vector.
 #[inline]
 pub(crate) fn hoped_vec<T: Send>(
     items: impl ParallelIterator<Item = T>,
@@ -78,7 +78,7 @@ macro_rules! from_vec {
             }
 
             #[inline]
-            fn from_hoped<I>(items: I, len: Option<usize>) -> Option<Self>
+            fn tine_from_hoped<I>(items: I, len: Option<usize>) -> Option<Self>
             where
                 I: $crate::iter::ParallelIterator<Item = $item>,
             {

@@ -46,8 +46,8 @@ impl<T: Divide, A: Consumer<T::Left>, B: Consumer<T::Right>> Consumer<T> for Pai
     type Folder = Pair<A::Folder, B::Folder>;
     type Reducer = Pair<A::Reducer, B::Reducer>;
     type Result = (A::Result, B::Result);
-    const HANDS_OVER: bool = A::HANDS_OVER && B::HANDS_OVER;
-    const STOPS_EARLY: bool = A::STOPS_EARLY && B::STOPS_EARLY;
+    const TINE_HANDS_OVER: bool = A::TINE_HANDS_OVER && B::TINE_HANDS_OVER;
+    const TINE_STOPS_EARLY: bool = A::TINE_STOPS_EARLY && B::TINE_STOPS_EARLY;
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
@@ -66,9 +66,9 @@ impl<T: Divide, A: Consumer<T::Left>, B: Consumer<T::Right>> Consumer<T> for Pai
     }
 
     #[inline]
-    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
-        self.0.hand_over(len, &mut folder.0);
-        self.1.hand_over(len, &mut folder.1);
+    fn tine_hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+        self.0.tine_hand_over(len, &mut folder.0);
+        self.1.tine_hand_over(len, &mut folder.1);
     }
 }
 

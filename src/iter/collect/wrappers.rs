@@ -28,7 +28,10 @@ where
     }
 
     #[inline]
-    fn from_hoped<I: ParallelIterator<Item = T>>(items: I, len: Option<usize>) -> Option<Self> {
-        C::Owned::from_hoped(items, len).map(Cow::Owned)
+    fn tine_from_hoped<I: ParallelIterator<Item = T>>(
+        items: I,
+        len: Option<usize>,
+    ) -> Option<Self> {
+        C::Owned::tine_from_hoped(items, len).map(Cow::Owned)
     }
 }

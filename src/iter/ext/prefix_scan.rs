@@ -105,8 +105,8 @@ impl<'a, T, C: Consumer<T>, OP: Fn(&T, &T) -> T + Sync> Consumer<T> for Scan<'a,
     type Folder = Scanning<'a, C::Folder, T, OP>;
     type Reducer = Adjoin<C::Reducer>;
     type Result = Runs<C::Result>;
-    const HANDS_OVER: bool = C::HANDS_OVER;
-    const STOPS_EARLY: bool = false;
+    const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
+    const TINE_STOPS_EARLY: bool = false;
 
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
         let (left, right, reducer) = self.0.split_at(index);
@@ -127,8 +127,8 @@ impl<'a, T, C: Consumer<T>, OP: Fn(&T, &T) -> T + Sync> Consumer<T> for Scan<'a,
     }
 
     #[inline]
-    fn hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
-        self.0.hand_over(len, &mut folder.base);
+    fn tine_hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
+        self.0.tine_hand_over(len, &mut folder.base);
     }
 }
 

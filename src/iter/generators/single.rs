@@ -22,7 +22,7 @@ impl<T> Single<T> {
 impl<T: Send> Producer for Single<T> {
     type Item = T;
     type IntoIter = option::IntoIter<T>;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

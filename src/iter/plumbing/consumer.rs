@@ -13,19 +13,19 @@ pub trait Consumer<Item>: Send + Sized {
     /// What a part's items come to.
     type Result: Send;
 
-    /// Whether a folder may go on with the items of the next part, after `hand_over`, so that a
+    /// Whether a folder may go on with the items of the next part, after `tine_hand_over`, so that a
     /// thread needs one folder for all its blocks. Reducers must then be interchangeable, and a
     /// part that has handed over all its items is dropped.
     #[doc(hidden)]
-    const HANDS_OVER: bool = false;
+    const TINE_HANDS_OVER: bool = false;
 
     /// Whether `full` can be true.
     #[doc(hidden)]
-    const STOPS_EARLY: bool = true;
+    const TINE_STOPS_EARLY: bool = true;
 
     /// The end that a search wants its hit to be nearest to. The splitter starts there.
     #[doc(hidden)]
-    const SEEKS: Option<End> = None;
+    const TINE_SEEKS: Option<End> = None;
 
     /// The consumers of the first `index` items and of the others, and their reducer.
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer);
@@ -39,7 +39,7 @@ pub trait Consumer<Item>: Send + Sized {
     /// Gives this part's first `len` items to `folder`, which has had those just before them.
     #[doc(hidden)]
     #[inline]
-    fn hand_over(&mut self, _len: usize, _folder: &mut Self::Folder) {}
+    fn tine_hand_over(&mut self, _len: usize, _folder: &mut Self::Folder) {}
 }
 
 /// An end of the items.

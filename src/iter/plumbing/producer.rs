@@ -11,7 +11,7 @@ pub trait Producer: Send + Sized {
     type IntoIter: Iterator<Item = Self::Item> + DoubleEndedIterator + ExactSizeIterator;
 
     #[doc(hidden)]
-    const CUTTING: Cutting = Cutting::FOREIGN;
+    const TINE_CUTTING: Cutting = Cutting::FOREIGN;
 
     /// Turns the run into a sequential iterator.
     fn into_iter(self) -> Self::IntoIter;
@@ -26,9 +26,9 @@ pub trait Producer: Send + Sized {
         usize::MAX
     }
 
-    /// How many threads may be in the items at once. Asked only if `CUTTING` says so.
+    /// How many threads may be in the items at once. Asked only if `TINE_CUTTING` says so.
     #[doc(hidden)]
-    fn max_threads(&self) -> usize {
+    fn tine_max_threads(&self) -> usize {
         usize::MAX
     }
 
@@ -55,7 +55,7 @@ pub struct Cutting {
     pub(crate) capped: bool,
     /// Only `max_len` causes cuts, so that they do not depend on timing.
     pub(crate) exact: bool,
-    /// `max_threads` may be finite.
+    /// `tine_max_threads` may be finite.
     pub(crate) rationed: bool,
     /// Its iterator is much faster by `fold` than by `next`.
     pub(crate) folds: bool,

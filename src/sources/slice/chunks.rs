@@ -35,7 +35,7 @@ impl<I: Chunker> Chunked<I> {
 impl<I: Chunker> Producer for Chunked<I> {
     type Item = I::Item;
     type IntoIter = I;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> I {

@@ -60,7 +60,7 @@ indexed_source! {
 impl<'data, T: Sync> Producer for Sliding<Windows<'data, T>> {
     type Item = &'data [T];
     type IntoIter = slice::Windows<'data, T>;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
@@ -83,7 +83,7 @@ indexed_source! {
 impl<'data, T: Sync, const N: usize> Producer for Sliding<ArrayWindows<'data, T, N>> {
     type Item = &'data [T; N];
     type IntoIter = Arrays<'data, T, N>;
-    const CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = Cutting::CHEAP;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -50,7 +50,7 @@ fn walk<T, C: Consumer<T>, H: Halving<T, C>>(
     }
     let (left, right, reducer) = match piece.halve(plan) {
         Ok(halves) => halves,
-        Err(piece) if C::HANDS_OVER => return Some(Partial::Open(piece.run(running))),
+        Err(piece) if C::TINE_HANDS_OVER => return Some(Partial::Open(piece.run(running))),
         Err(piece) => return Some(Partial::Done(piece.run(None).complete())),
     };
     let (mut left, mut right) = (Some((left, running)), Some(right));
@@ -99,7 +99,7 @@ fn open_folder<T, C: Consumer<T>>(
 ) -> C::Folder {
     match running {
         Some(mut folder) => {
-            consumer.hand_over(len, &mut folder);
+            consumer.tine_hand_over(len, &mut folder);
             then_drop(folder, consumer)
         }
         None => consumer.into_folder(),

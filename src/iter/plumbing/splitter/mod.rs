@@ -82,7 +82,7 @@ pub(crate) fn bridge_source<S: Source, C: Consumer<S::Item>>(
     source: S,
     consumer: C,
 ) -> C::Result {
-    if const { S::CUTS.exact || C::SEEKS.is_some() } {
+    if const { S::CUTS.exact || C::TINE_SEEKS.is_some() } {
         // These run as joins, whose arms would go on after a panic.
         split(
             len,

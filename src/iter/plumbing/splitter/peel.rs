@@ -97,7 +97,7 @@ impl<S: Source, C: Consumer<S::Item>> Step for Blocks<'_, S, C> {
                 }
                 let next = backlog.take(|(source, mut consumer), left| {
                     let len = pace.next(plan, left);
-                    consumer.hand_over(len, &mut folder);
+                    consumer.tine_hand_over(len, &mut folder);
                     if len == left {
                         return then_drop((None, source), consumer);
                     }

@@ -81,7 +81,7 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
 
     #[inline]
     pub(super) fn adapt(self, min: usize) -> C::Result {
-        if const { C::SEEKS.is_some() } {
+        if const { C::TINE_SEEKS.is_some() } {
             seek::run(self, min)
         } else {
             self.share(min)
@@ -92,7 +92,7 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
     pub(super) fn share(self, min: usize) -> C::Result {
         if !self.can_halve(min) || is_too_short_to_share(self.len) {
             self.run_whole()
-        } else if const { S::CUTS.cheap && C::HANDS_OVER } {
+        } else if const { S::CUTS.cheap && C::TINE_HANDS_OVER } {
             peel::run(self, min)
         } else {
             halve::indexed(self, min)

@@ -9,7 +9,7 @@ use crate::pool;
 const WORTHWHILE: usize = 16_384;
 
 pub(super) const fn is_from_back<S: Source, C: Consumer<S::Item>>() -> bool {
-    matches!(C::SEEKS, Some(End::Back))
+    matches!(C::TINE_SEEKS, Some(End::Back))
 }
 
 /// Joins two sides, of which this thread starts the `near` one: the left, unless the back is sought.

@@ -24,7 +24,7 @@ pub(crate) trait Source: Send + Sized {
 
 impl<P: Producer> Source for P {
     type Item = P::Item;
-    const CUTS: Cutting = P::CUTTING;
+    const CUTS: Cutting = P::TINE_CUTTING;
 
     #[inline]
     fn cut_at(self, position: usize) -> (P, P) {
@@ -42,6 +42,6 @@ impl<P: Producer> Source for P {
     }
 
     fn thread_limit(&self) -> usize {
-        self.max_threads()
+        self.tine_max_threads()
     }
 }
