@@ -9,6 +9,7 @@ use super::node::Node;
 use super::state::Pool;
 use super::tuning::{EAGER, LARGEST_BATCH, RIPE, SHORT_BATCH, WORTH_STEALING};
 use crate::sync::Stamp;
+pub(crate) use crate::sync::spin;
 use std::ptr;
 use std::time::Duration;
 
@@ -137,16 +138,4 @@ impl<'a> Search<'a> {
         self.random ^= self.random << 5;
         self.random as usize
     }
-}
-
-/// Spins for at most `limit`, and says whether `done` came true.
-pub(crate) fn spin(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
-    let start = Stamp::now();
-    while !done() {
-        if start.elapsed() > limit {
-            return false;
-        }
-        std::hint::spin_loop();
-    }
-    true
 }

@@ -1,8 +1,7 @@
-//! Which task this thread is running.
+//! Which task this thread is working for.
 
 use super::{StopFlag, TaskRef};
-use std::cell::Cell;
-use std::ptr;
+use crate::sync::Context;
 
 /// Borrowed, so that a task which never asks for its token touches no reference count.
 pub(super) struct Running<'a> {
@@ -10,29 +9,16 @@ pub(super) struct Running<'a> {
     pub(super) stop: Option<&'a StopFlag>,
 }
 
-crate::sync::per_thread! {
-    static RUNNING: Cell<*const ()> = Cell::new(ptr::null());
-}
-
-/// Makes `running` current for the length of `work`.
+/// Makes `running` current for the length of `work`, also in the parallel work that it waits for.
 #[inline]
 pub(super) fn enter<R>(running: &Running<'_>, work: impl FnOnce() -> R) -> R {
-    struct Restore(*const ());
-
-    impl Drop for Restore {
-        #[inline]
-        fn drop(&mut self) {
-            RUNNING.with(|current| current.set(self.0));
-        }
-    }
-
-    let _restore = Restore(RUNNING.with(|current| current.replace(ptr::from_ref(running).cast())));
-    work()
+    // SAFETY: it is borrowed for the call.
+    unsafe { Context::of(running).enter(work) }
 }
 
 pub(super) fn with<R>(read: impl FnOnce(Option<&Running<'_>>) -> R) -> R {
-    let running = RUNNING.with(Cell::get).cast::<Running<'_>>();
-    // SAFETY: the pointer is null, or was set by a call of `enter` lower on this thread's stack,
-    // which borrows the `Running` until it restores the pointer. `read` cannot keep the reference.
+    let running = Context::current().as_ptr().cast::<Running<'_>>();
+    // SAFETY: the contract of `Context::enter`, whose call is lower on this thread's stack. `read`
+    // cannot keep the reference.
     read(unsafe { running.as_ref() })
 }

@@ -1,9 +1,9 @@
 //! The submitter's side of a task.
 
 use super::cell::Joinable;
-use super::spin::Spin;
 use super::wait::{Deadline, block_on};
 use super::{DiscardReason, Help, JoinError, Owner, TaskRef};
+use crate::sync::Backoff;
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::pin::Pin;
@@ -168,7 +168,7 @@ impl<T> Handle<T> {
     }
 
     fn watch(&self, deadline: Deadline) {
-        let mut spin = Spin::default();
+        let mut spin = Backoff::default();
         while !self.is_finished() && !deadline.has_passed() {
             if !spin.pause() {
                 block_on(deadline, |context| self.poll_finished(context));

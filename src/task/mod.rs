@@ -24,7 +24,6 @@ mod handle;
 #[cfg(all(test, tine_loom))]
 mod models;
 mod owner;
-pub(crate) mod spin;
 mod state;
 mod ticket;
 pub(crate) mod wait;

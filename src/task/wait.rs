@@ -1,8 +1,8 @@
 //! Sleeping until something happens, or a deadline passes.
 
-use crate::sync::{Condvar, Mutex, MutexGuard, lock};
+use crate::sync::{Condvar, MutexGuard, Parker};
 use std::sync::{Arc, PoisonError};
-use std::task::{Context, Poll, Wake, Waker};
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 /// When to stop waiting. One that never comes reads no clock.
@@ -32,6 +32,11 @@ impl Deadline {
         Deadline(self.0.into_iter().chain(other.0).min())
     }
 
+    /// Parks, and returns whether it was unparked before the deadline.
+    pub(crate) fn park(self, parker: &Parker) -> bool {
+        parker.park((self.0).map(|end| end.saturating_duration_since(Instant::now())))
+    }
+
     /// Sleeps until `done` holds or the deadline passes.
     pub(crate) fn wait<'a, T>(
         self,
@@ -53,44 +58,18 @@ impl Deadline {
     }
 }
 
-/// Wakes one thread. Unlike `thread::park`, it shares nothing with the user's code on that thread.
-#[derive(Default)]
-pub(crate) struct Signal {
-    raised: Mutex<bool>,
-    changed: Condvar,
-}
-
-impl Signal {
-    pub(crate) fn raise(&self) {
-        *lock(&self.raised) = true;
-        self.changed.notify_one();
-    }
-
-    /// Returns whether the signal came before the deadline, and lowers it.
-    pub(crate) fn wait(&self, deadline: Deadline) -> bool {
-        let mut raised = deadline.wait(&self.changed, lock(&self.raised), |raised| *raised);
-        std::mem::take(&mut raised)
-    }
-}
-
-impl Wake for Signal {
-    fn wake(self: Arc<Self>) {
-        self.raise();
-    }
-}
-
 /// Sleeps between calls of `poll` until it is ready, or gives up at the deadline.
 pub(crate) fn block_on<R>(
     deadline: Deadline,
     mut poll: impl FnMut(&mut Context<'_>) -> Poll<R>,
 ) -> Option<R> {
-    let signal = Arc::new(Signal::default());
-    let waker = Waker::from(signal.clone());
+    let parker = Arc::new(Parker::default());
+    let waker = Waker::from(parker.clone());
     loop {
         if let Poll::Ready(value) = poll(&mut Context::from_waker(&waker)) {
             return Some(value);
         }
-        if !signal.wait(deadline) {
+        if !deadline.park(&parker) {
             return None;
         }
     }

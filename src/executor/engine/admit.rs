@@ -6,8 +6,8 @@ use super::start::Starter;
 use super::thunk::Thunk;
 use super::{Engine, lock_briefly};
 use crate::executor::{RejectReason, Rejected, Rejection, Task};
+use crate::sync::Backoff;
 use crate::sync::{lock, thread};
-use crate::task::spin::Spin;
 use crate::task::wait::Deadline;
 use crate::task::{Body, DiscardReason, Handle, Unqueued};
 use std::io;
@@ -121,7 +121,7 @@ impl Engine {
         self.set_bell(true);
         drop(intake);
         if let Some(sleeper) = sleeper {
-            sleeper.raise();
+            sleeper.unpark();
         }
         true
     }
@@ -131,7 +131,7 @@ impl Engine {
         offer: Offer<'_>,
         mut entry: Entry,
     ) -> Result<(), RejectReason> {
-        let mut spin = Spin::default();
+        let mut spin = Backoff::default();
         let mut patience = None;
         loop {
             match self.update(|books| books.admit(offer, entry, &self.settings.rejection)) {

@@ -7,7 +7,7 @@ use crate::executor::limits::Limits;
 use crate::executor::scheduled::Clock;
 use crate::executor::stats::Tally;
 use crate::executor::{Growth, Stats};
-use crate::task::wait::Signal;
+use crate::sync::Parker;
 use crate::unwind::{catch, discard};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -175,7 +175,7 @@ impl Books<'_> {
 #[must_use]
 pub(super) struct Wakeups {
     pub(super) worker_wanted: bool,
-    searcher: Option<Arc<Signal>>,
+    searcher: Option<Arc<Parker>>,
     granted: Vec<Waker>,
     terminate: bool,
 }
@@ -183,7 +183,7 @@ pub(super) struct Wakeups {
 impl Wakeups {
     pub(super) fn deliver(self, engine: &Engine) {
         if let Some(searcher) = self.searcher {
-            searcher.raise();
+            searcher.unpark();
         }
         for waker in self.granted {
             discard(catch(|| waker.wake()));

@@ -1,7 +1,7 @@
 //! The count of threads, by what each is doing.
 
+use crate::sync::Parker;
 use crate::sync::thread::{JoinHandle, ThreadId};
-use crate::task::wait::Signal;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(super) struct Crew {
     /// Idle workers that will look at the books before they sleep.
     pub(super) searching: usize,
     /// The other idle workers. The last is woken first, so that the rest can time out.
-    sleepers: Vec<Arc<Signal>>,
+    sleepers: Vec<Arc<Parker>>,
     /// Former workers that may have a last result to publish.
     pub(super) leaving: usize,
     /// Each thread that ends joins the one before, so joining this one joins them all.
@@ -36,9 +36,9 @@ impl Crew {
         self.threads() + self.leaving == 0
     }
 
-    /// If nobody is searching, makes a sleeper do so. The caller raises its signal.
+    /// If nobody is searching, makes a sleeper do so. The caller raises its parker.
     #[inline]
-    pub(super) fn ensure_searcher(&mut self) -> Option<Arc<Signal>> {
+    pub(super) fn ensure_searcher(&mut self) -> Option<Arc<Parker>> {
         if self.searching > 0 {
             return None;
         }
@@ -48,18 +48,18 @@ impl Crew {
     }
 
     /// Makes every sleeper search. The caller raises their signals.
-    pub(super) fn rouse_all(&mut self) -> Vec<Arc<Signal>> {
+    pub(super) fn rouse_all(&mut self) -> Vec<Arc<Parker>> {
         self.searching += self.sleepers.len();
         std::mem::take(&mut self.sleepers)
     }
 
-    pub(super) fn fall_asleep(&mut self, signal: &Arc<Signal>) {
-        self.sleepers.push(signal.clone());
+    pub(super) fn fall_asleep(&mut self, parker: &Arc<Parker>) {
+        self.sleepers.push(parker.clone());
     }
 
     /// Counts a worker that has woken as searching, unless whoever woke it already has.
-    pub(super) fn wake_up(&mut self, signal: &Arc<Signal>) {
-        let is_it = |sleeper| Arc::ptr_eq(sleeper, signal);
+    pub(super) fn wake_up(&mut self, parker: &Arc<Parker>) {
+        let is_it = |sleeper| Arc::ptr_eq(sleeper, parker);
         if let Some(index) = self.sleepers.iter().position(is_it) {
             self.sleepers.remove(index);
             self.searching += 1;

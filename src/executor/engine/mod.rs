@@ -39,12 +39,12 @@ use super::hooks::Hooks;
 use super::limits::Limits;
 use super::scheduled::Clock;
 use super::{Rejection, Stats, Worker};
+use crate::sync::Backoff;
 use crate::sync::atomic::AtomicBool;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::thread::JoinHandle;
 use crate::sync::{Condvar, Mutex, MutexGuard, lock};
 use crate::task::StopFlag;
-use crate::task::spin::Spin;
 use books::{Books, Intake, Outlet};
 use crossbeam_utils::CachePadded;
 use std::io;
@@ -132,7 +132,7 @@ impl Engine {
 fn lock_briefly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     #[cold]
     fn contended<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-        let mut spin = Spin::default();
+        let mut spin = Backoff::default();
         while spin.pause() {
             if let Ok(guard) = mutex.try_lock() {
                 return guard;

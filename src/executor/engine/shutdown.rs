@@ -39,7 +39,7 @@ impl Engine {
             let tasks = jobs.map(|job| books.hand_back(job)).collect();
             (early, tasks, books.intake.crew.rouse_all())
         });
-        sleepers.iter().for_each(|sleeper| sleeper.raise());
+        sleepers.iter().for_each(|sleeper| sleeper.unpark());
         for claimed in early {
             self.discard(Work::Tracked(claimed), DiscardReason::Cancelled);
         }

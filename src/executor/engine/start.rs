@@ -193,7 +193,7 @@ impl Engine {
             // Some may now be above the core size, and must start their keep-alive.
             books.intake.crew.rouse_all()
         });
-        sleepers.iter().for_each(|sleeper| sleeper.raise());
+        sleepers.iter().for_each(|sleeper| sleeper.unpark());
         // If this fails the queue still has its old threads, and later submits try again.
         let _ = self.start_while(|books| {
             books.backlog() > 0 && books.intake.crew.threads() < books.eager_threads()

@@ -6,7 +6,8 @@ use super::Engine;
 use super::job::{Job, Work};
 use crate::executor::scheduled::Clock;
 use crate::executor::{RejectReason, Rejected};
-use crate::task::wait::{Deadline, Signal};
+use crate::sync::Parker;
+use crate::task::wait::Deadline;
 use crate::task::{Body, Claimed, DiscardReason, Handle, TaskRef, Ticket, Unpublished, Unqueued};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ pub(super) struct Timers {
     by_task: BTreeMap<usize, Key>,
     inserted: u64,
     /// The sleeper that will wake by itself, and when.
-    watcher: Option<(Arc<Signal>, Duration)>,
+    watcher: Option<(Arc<Parker>, Duration)>,
 }
 
 impl Timers {
@@ -85,18 +86,18 @@ impl Timers {
     }
 
     /// Makes a worker that is about to sleep the watcher, if one is needed. Returns when to wake.
-    pub(super) fn watch(&mut self, signal: &Arc<Signal>) -> Deadline {
+    pub(super) fn watch(&mut self, parker: &Arc<Parker>) -> Deadline {
         let Some(due) = self.first_due().filter(|_| self.unwatched()) else {
             return Deadline::NEVER;
         };
-        self.watcher = Some((signal.clone(), due));
+        self.watcher = Some((parker.clone(), due));
         let delay = self.clock.real_time_until(due);
         delay.map_or(Deadline::NEVER, Deadline::after)
     }
 
-    pub(super) fn stop_watching(&mut self, signal: &Arc<Signal>) {
+    pub(super) fn stop_watching(&mut self, parker: &Arc<Parker>) {
         self.watcher
-            .take_if(|(watcher, _)| Arc::ptr_eq(watcher, signal));
+            .take_if(|(watcher, _)| Arc::ptr_eq(watcher, parker));
     }
 }
 

@@ -3,10 +3,11 @@
 use super::books::Books;
 use super::job::Work;
 use super::{Engine, lock_briefly};
+use crate::sync::Parker;
 use crate::sync::atomic::Ordering::Relaxed;
+use crate::sync::backoff::{Backoff, excuse_yields, pause};
 use crate::sync::thread::JoinHandle;
-use crate::task::spin::{Spin, excuse_yields, pause};
-use crate::task::wait::{Deadline, Signal};
+use crate::task::wait::Deadline;
 use crate::unwind::discard;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -45,12 +46,12 @@ impl Engine {
 
     pub(super) fn work(&self, first: Option<Work>, own_handle: JoinHandle<()>) {
         EMPLOYER.with(|employer| employer.set(self.number));
-        let signal = Arc::new(Signal::default());
-        let mut next = first.or_else(|| self.idle(&signal, Search::default()));
+        let parker = Arc::new(Parker::default());
+        let mut next = first.or_else(|| self.idle(&parker, Search::default()));
         while let Some(work) = next {
             next = match self.run_while_busy(work) {
                 Turn::Run(work) => Some(work),
-                Turn::Search(search) => self.idle(&signal, search),
+                Turn::Search(search) => self.idle(&parker, search),
                 Turn::Sleep(_) | Turn::Leave => None,
             };
         }
@@ -91,15 +92,15 @@ impl Engine {
     }
 
     /// Searches and sleeps. Returns a task, or `None` when the thread is to end.
-    fn idle(&self, signal: &Arc<Signal>, mut search: Search) -> Option<Work> {
-        let mut spin = Spin::default();
+    fn idle(&self, parker: &Arc<Parker>, mut search: Search) -> Option<Work> {
+        let mut spin = Backoff::default();
         let mut expiry = None;
         let mut has_slept = false;
         loop {
             while search.may_spin && spin.pause() && !self.bell.load(Relaxed) {}
             let (turn, spare_buffers) = self.update(|books| {
                 if has_slept {
-                    books.wake_up(signal);
+                    books.wake_up(parker);
                 }
                 books.intake.crew.searching -= 1;
                 if search.may_spin && books.outlet.tally.completed - search.completed > BRISK_RUN {
@@ -108,7 +109,7 @@ impl Engine {
                 match books.find_turn() {
                     Some(turn) => (turn, None),
                     None if search.may_spin && !spin.is_spent() => (books.search(), None),
-                    None => (self.rest(books, signal, &mut expiry), books.shed_buffers()),
+                    None => (self.rest(books, parker, &mut expiry), books.shed_buffers()),
                 }
             });
             drop(spare_buffers);
@@ -118,7 +119,7 @@ impl Engine {
                 Turn::Leave => return None,
                 Turn::Search(next) => search = next,
                 Turn::Sleep(deadline) => {
-                    signal.wait(deadline);
+                    deadline.park(&parker);
                     (has_slept, search.may_spin) = (true, false);
                 }
             }
@@ -129,7 +130,7 @@ impl Engine {
     fn rest(
         &self,
         books: &mut Books<'_>,
-        signal: &Arc<Signal>,
+        parker: &Arc<Parker>,
         expiry: &mut Option<Deadline>,
     ) -> Turn {
         let mut deadline = Deadline::NEVER;
@@ -140,9 +141,9 @@ impl Engine {
             }
         }
         if let Some(timers) = &mut books.intake.timers {
-            deadline = deadline.min(timers.watch(signal));
+            deadline = deadline.min(timers.watch(parker));
         }
-        books.intake.crew.fall_asleep(signal);
+        books.intake.crew.fall_asleep(parker);
         Turn::Sleep(deadline)
     }
 }
@@ -175,10 +176,10 @@ impl Books<'_> {
         Turn::Leave
     }
 
-    fn wake_up(&mut self, signal: &Arc<Signal>) {
-        self.intake.crew.wake_up(signal);
+    fn wake_up(&mut self, parker: &Arc<Parker>) {
+        self.intake.crew.wake_up(parker);
         if let Some(timers) = &mut self.intake.timers {
-            timers.stop_watching(signal);
+            timers.stop_watching(parker);
         }
     }
 }

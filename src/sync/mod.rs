@@ -3,6 +3,17 @@
 //! Concurrent code takes its atomics, locks and threads from here, so that a build with
 //! `--cfg tine_loom` checks the real protocols.
 
+pub(crate) mod backoff;
+pub(crate) mod clock;
+mod context;
+mod parker;
+
+pub(crate) use backoff::{Backoff, spin};
+pub(crate) use clock::Stamp;
+pub(crate) use context::Context;
+pub(crate) use parker::Parker;
+use std::time::Instant;
+
 #[cfg(tine_loom)]
 pub(crate) use loom::{
     hint,
@@ -26,11 +37,13 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(not(tine_loom))]
 pub(crate) use crossbeam_deque as deque;
 #[cfg(tine_loom)]
+#[path = "loom/deque.rs"]
 pub(crate) mod deque;
 
 #[cfg(not(tine_loom))]
 pub(crate) use std::thread as parking;
 #[cfg(tine_loom)]
+#[path = "loom/parking.rs"]
 pub(crate) mod parking;
 
 /// Declares a thread-local that has no destructor, so that it works inside other destructors.
@@ -43,31 +56,3 @@ macro_rules! per_thread {
     };
 }
 pub(crate) use per_thread;
-
-/// A reading of the clock, for decisions that affect speed only.
-///
-/// Without a clock (on bare wasm, and in a model) every interval is endless.
-#[derive(Clone, Copy)]
-pub(crate) struct Stamp(Option<std::time::Instant>);
-
-impl Stamp {
-    #[inline]
-    pub(crate) fn now() -> Stamp {
-        Stamp((crate::platform::HAS_CLOCK && cfg!(not(tine_loom))).then(std::time::Instant::now))
-    }
-
-    /// A stamp from which every interval is endless.
-    pub(crate) const LONG_AGO: Stamp = Stamp(None);
-
-    #[inline]
-    pub(crate) fn since(self, earlier: Stamp) -> std::time::Duration {
-        match (self.0, earlier.0) {
-            (Some(now), Some(earlier)) => now - earlier,
-            _ => std::time::Duration::MAX,
-        }
-    }
-
-    pub(crate) fn elapsed(self) -> std::time::Duration {
-        Stamp::now().since(self)
-    }
-}

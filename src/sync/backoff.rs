@@ -1,17 +1,17 @@
 //! Waiting without going to sleep.
 
-use crate::sync::{Stamp, hint, per_thread, thread};
+use super::{Stamp, clock, hint, per_thread, thread};
 use std::cell::Cell;
 use std::time::Duration;
 
 /// A bounded wait for something that is probably microseconds away, which is less than it costs to
 /// sleep and be woken.
 #[derive(Default)]
-pub(crate) struct Spin {
+pub(crate) struct Backoff {
     round: u32,
 }
 
-impl Spin {
+impl Backoff {
     /// Rounds that keep the core, each twice as long as the last: about a microsecond in all.
     const BUSY_ROUNDS: u32 = 4;
     const FIRST_PAUSES: u32 = 4;
@@ -40,6 +40,26 @@ impl Spin {
         self.round += 1;
         true
     }
+}
+
+/// Keeps the core for at most about `limit`, and says whether `done` came true.
+pub(crate) fn spin(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
+    /// What a round is taken to last when the clock cannot say.
+    const ROUND: Duration = Duration::from_nanos(30);
+    let (start, mut counted) = (Stamp::now_if_fast(), Duration::ZERO);
+    while !done() {
+        counted += ROUND;
+        let spent = if clock::is_fast() {
+            start.elapsed()
+        } else {
+            counted
+        };
+        if spent > limit || cfg!(tine_loom) {
+            return false;
+        }
+        hint::spin_loop();
+    }
+    true
 }
 
 /// Keeps the core for this many of its pause instructions, which take 10 to 40 ns each.
@@ -107,7 +127,7 @@ pub(crate) fn excuse_yields() {
 ///
 /// On a crowded machine a yield gives away a whole time slice, milliseconds, where a thread that
 /// sleeps gets the core back as soon as it is woken.
-fn yield_if_cheap() -> bool {
+pub(crate) fn yield_if_cheap() -> bool {
     let (history, start) = (DEAR_YIELDS.with(Cell::get), Stamp::now());
     if start.since(history.last) < history.abstinence() {
         return false;
