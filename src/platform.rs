@@ -5,6 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// Whether `Instant::now` works.
 pub(crate) const HAS_CLOCK: bool = cfg!(not(all(target_family = "wasm", target_os = "unknown")));
 
+/// How many threads the process can run at once, given its affinity mask and CPU quota.
+pub(crate) fn cpu_count() -> usize {
+    // Each sees quotas that the other misses: std those of parent control groups, and num_cpus
+    // those of a hierarchy that is mounted in an unusual place.
+    let by_std = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+    num_cpus::get().min(by_std)
+}
+
 /// Relaxed is enough: it changes only in a new child process, which has one thread.
 static GENERATION: AtomicUsize = AtomicUsize::new(0);
 

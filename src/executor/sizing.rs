@@ -10,7 +10,7 @@ use std::time::Duration;
 /// assert!(pool.max_threads() >= 1);
 /// ```
 pub fn cpu_bound() -> usize {
-    num_cpus::get()
+    crate::platform::cpu_count()
 }
 
 /// N + 1: the spare thread keeps a core busy while another takes a page fault.

@@ -39,7 +39,7 @@ impl Pool {
             weak_self: weak_self.clone(),
             seats: (0..size).map(Seat::new).collect(),
             size: AtomicUsize::new(size),
-            cpus: num_cpus::get(),
+            cpus: crate::platform::cpu_count(),
             lends_seats,
             unstaffed: AtomicBool::new(false),
             is_ownerless: AtomicBool::new(false),
