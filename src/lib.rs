@@ -45,8 +45,8 @@
 //!
 //! # Cargo features
 //!
-//! `broadcast` adds the function of that name and its relatives. It also keeps every closure off
-//! the calling thread, which makes small calls slower.
+//! `broadcast` adds the function of that name and its relatives. It also changes the default of
+//! [`caller_runs`](ThreadPoolBuilder::caller_runs) to `false`, which makes small calls slower.
 
 pub mod executor;
 pub mod iter;

@@ -27,6 +27,7 @@ fn isolated(variables: &[(&str, &str)], body: impl FnOnce() + Send + 'static) ->
         .args(["--exact", &test, "--nocapture"])
         .env("TINE_TEST_CASE", case);
     command
+        .env_remove("TINE_CALLER_RUNS")
         .env_remove("TINE_NUM_THREADS")
         .env_remove("RAYON_NUM_THREADS");
     let output = command.envs(variables.iter().copied()).output().unwrap();
@@ -51,7 +52,7 @@ fn do_some_of_everything() {
 
 #[test]
 fn the_size_comes_from_the_environment() {
-    let cpus = num_cpus::get();
+    let cpus = tine::executor::sizing::cpu_bound();
     for (tine, rayon, size) in [("3", "5", 3), ("", "5", 5), ("0", "0", cpus)] {
         let variables = [("TINE_NUM_THREADS", tine), ("RAYON_NUM_THREADS", rayon)];
         let errors = isolated(&variables, move || {
@@ -64,14 +65,48 @@ fn the_size_comes_from_the_environment() {
 #[test]
 fn a_size_that_is_not_a_number_warns_once() {
     let errors = isolated(&[("TINE_NUM_THREADS", "many")], || {
-        assert_eq!(tine::current_num_threads(), num_cpus::get());
-        assert_eq!(pool(0).current_num_threads(), num_cpus::get());
+        assert_eq!(
+            tine::current_num_threads(),
+            tine::executor::sizing::cpu_bound()
+        );
+        assert_eq!(
+            pool(0).current_num_threads(),
+            tine::executor::sizing::cpu_bound()
+        );
     });
     let warning = "tine: ignoring TINE_NUM_THREADS=\"many\", which is not a number of threads\n";
     assert!(
         errors.as_deref().is_none_or(|errors| errors == warning),
         "{errors:?}"
     );
+}
+
+#[test]
+fn the_environment_sets_only_the_default_kind_of_pool() {
+    use tine::ThreadPoolBuilder;
+
+    let usual = !cfg!(feature = "broadcast");
+    let bad = "tine: ignoring TINE_CALLER_RUNS=\"yes\", which is not 0 or 1\n";
+    let cases = [
+        ("1", true, ""),
+        ("0", false, ""),
+        ("", usual, ""),
+        ("yes", usual, bad),
+    ];
+    for (value, is_open, warning) in cases {
+        let errors = isolated(&[("TINE_CALLER_RUNS", value)], move || {
+            let id = || std::thread::current().id();
+            let on_caller =
+                |builder: ThreadPoolBuilder| builder.build().unwrap().install(id) == id();
+            let new = ThreadPoolBuilder::new;
+            assert_eq!(tine::join(id, || ()).0 == id(), is_open);
+            assert_eq!(on_caller(new()), is_open);
+            assert!(on_caller(new().caller_runs(true)));
+            assert!(!on_caller(new().caller_runs(false)));
+            assert!(!on_caller(new().stack_size(1 << 20)));
+        });
+        assert_eq!(errors.as_deref().unwrap_or(warning), warning);
+    }
 }
 
 /// Leaves room in the address space for this many more stacks of a gibibyte.
@@ -237,6 +272,7 @@ fn large_closures_share_their_allocations() {
 #[ignore = "`.ci/quota` runs it, under a quota"]
 fn the_size_follows_a_quota() {
     assert_eq!(tine::current_num_threads(), 1);
+    assert_eq!(tine::executor::sizing::cpu_bound(), 1);
     do_some_of_everything();
 }
 

@@ -467,6 +467,24 @@ pub trait IndexedParallelIterator: ParallelIterator {
             .map(|from_end| len - 1 - from_end)
     }
 
+    /// The old name of [`position_any`](Self::position_any).
+    ///
+    /// ```
+    /// # #![allow(deprecated)]
+    /// # use tine::prelude::*;
+    /// assert_eq!((10..50).into_par_iter().position(|n| n == 17), Some(7));
+    /// ```
+    #[cfg(feature = "deprecated")]
+    #[deprecated(
+        note = "say which match you want: `position_any`, `position_first` or `position_last`"
+    )]
+    fn position<P>(self, predicate: P) -> Option<usize>
+    where
+        P: Fn(Self::Item) -> bool + Sync + Send,
+    {
+        self.position_any(predicate)
+    }
+
     /// Yields the position of every item for which `predicate` is true.
     ///
     /// ```

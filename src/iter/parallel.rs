@@ -920,6 +920,22 @@ pub trait ParallelIterator: Sized + Send {
         None
     }
 
+    /// The old name of [`find_any`](Self::find_any).
+    ///
+    /// ```
+    /// # #![allow(deprecated)]
+    /// # use tine::prelude::*;
+    /// assert_eq!((0..50).into_par_iter().find(|n| n * n == 49), Some(7));
+    /// ```
+    #[cfg(feature = "deprecated")]
+    #[deprecated(note = "say which match you want: `find_any`, `find_first` or `find_last`")]
+    fn find<P>(self, predicate: P) -> Option<Self::Item>
+    where
+        P: Fn(&Self::Item) -> bool + Sync + Send,
+    {
+        self.find_any(predicate)
+    }
+
     /// How many items the source has, if `tine_feed_in_turn` works; else `usize::MAX`.
     #[doc(hidden)]
     #[inline]

@@ -50,6 +50,10 @@ impl BroadcastContext<'_> {
 ///
 /// A thread takes a broadcast when it has run its own spawns, or while it waits.
 ///
+/// In an [open pool](super::ThreadPoolBuilder::caller_runs) it runs once for each index, on the
+/// thread that has that index at the time. So it may miss the thread-locals of a thread that ran
+/// earlier work.
+///
 /// # Panics
 ///
 /// If `op` panics anywhere, once every thread is done.

@@ -12,10 +12,9 @@ use std::{fmt, io, thread};
 
 /// Configures a [`ThreadPool`], or the global pool.
 ///
-/// By default a thread that calls into a pool does part of the work itself, which is what makes
-/// small calls cheap. Options that show a need for particular threads turn that off:
-/// [`thread_name`](Self::thread_name), [`stack_size`](Self::stack_size), the start, exit and spawn
-/// handlers, and [`caller_runs(false)`](Self::caller_runs).
+/// By default a pool is *open*: a thread that calls into it does part of the work itself, which is
+/// what makes small calls cheap. In a *fixed* pool only the workers run closures.
+/// [`caller_runs`](Self::caller_runs) says what decides the kind.
 ///
 /// ```
 /// let pool = tine::ThreadPoolBuilder::new().num_threads(3).build()?;
@@ -150,7 +149,17 @@ impl<S> ThreadPoolBuilder<S> {
         self
     }
 
-    /// With `false`, an outside caller only waits, and every closure runs on a worker.
+    /// With `true` the pool is open: an outside caller runs closures too, in place of a worker. With
+    /// `false` it is fixed: the caller only waits. The first of these that applies decides:
+    ///
+    /// | condition | pool |
+    /// |---|---|
+    /// | a start, exit or spawn handler, which would miss the caller | fixed |
+    /// | this method | as it says |
+    /// | [`thread_name`](Self::thread_name) or [`stack_size`](Self::stack_size) | fixed |
+    /// | the environment has `TINE_CALLER_RUNS=1`, or `=0` | open, or fixed |
+    /// | the Cargo feature `broadcast`, or a `RUST_MIN_STACK` above 8 MiB | fixed |
+    /// | otherwise | open |
     ///
     /// ```
     /// let pool = tine::ThreadPoolBuilder::new().caller_runs(false).build().unwrap();
@@ -158,7 +167,7 @@ impl<S> ThreadPoolBuilder<S> {
     /// assert_ne!(pool.install(id), id());
     /// ```
     pub fn caller_runs(mut self, caller_runs: bool) -> Self {
-        self.settings.workers_only = !caller_runs;
+        self.settings.caller_runs = Some(caller_runs);
         self
     }
 

@@ -1,7 +1,9 @@
 //! What a pool is built from, and its defaults.
 
+use crate::platform;
 use crate::scheduler::PanicHandler;
-use std::sync::{Arc, Once};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub(super) type Hook = Arc<dyn Fn(usize) + Send + Sync>;
 
@@ -30,30 +32,40 @@ pub(super) struct Settings {
     pub(super) exit_handler: Option<Hook>,
     pub(super) has_spawn_handler: bool,
     pub(super) use_current_thread: bool,
-    pub(super) workers_only: bool,
+    /// `None` for the default.
+    pub(super) caller_runs: Option<bool>,
 }
 
 impl Settings {
     pub(super) fn size(&self) -> usize {
+        let count = |variable: &Variable| {
+            let count = variable.read("a number of threads", |text| text.parse().ok());
+            count.filter(|&count| count > 0)
+        };
         let chosen = (self.num_threads > 0).then_some(self.num_threads);
-        let size = chosen
-            .or_else(|| threads_from("TINE_NUM_THREADS"))
-            .or_else(|| threads_from("RAYON_NUM_THREADS"));
-        size.unwrap_or_else(num_cpus::get).min(max_num_threads())
+        let size = chosen.or_else(|| SIZES.iter().find_map(count));
+        (size.unwrap_or_else(platform::cpu_count)).min(max_num_threads())
     }
 
-    /// A program that cares which threads run its work gets workers alone.
+    /// Whether the pool is open, so that callers run its work too.
     pub(super) fn lends_seats(&self) -> bool {
-        let picky = cfg!(feature = "broadcast")
-            || self.workers_only
-            || self.has_spawn_handler
-            || self.names.is_some()
-            || self.stack_size.is_some()
-            || self.start_handler.is_some()
-            || self.exit_handler.is_some()
-            || default_stack_size() > DEFAULT_STACK;
-        !picky
+        // A handler prepares the threads that run closures, and would miss a caller.
+        if self.has_spawn_handler || self.start_handler.is_some() || self.exit_handler.is_some() {
+            return false;
+        }
+        let describes_threads = self.names.is_some() || self.stack_size.is_some();
+        self.caller_runs
+            .unwrap_or_else(|| !describes_threads && caller_runs_by_default())
     }
+}
+
+fn caller_runs_by_default() -> bool {
+    let asked = CALLER_RUNS.read("0 or 1", |text| match text {
+        "0" => Some(false),
+        "1" => Some(true),
+        _ => None,
+    });
+    asked.unwrap_or_else(|| !cfg!(feature = "broadcast") && default_stack_size() == DEFAULT_STACK)
 }
 
 /// `RUST_MIN_STACK` can raise it, as it does for any other thread.
@@ -63,17 +75,38 @@ pub(super) fn default_stack_size() -> usize {
     asked.unwrap_or(0).max(DEFAULT_STACK)
 }
 
-/// The count in an environment variable. Unset, empty and zero all mean that there is none.
-fn threads_from(variable: &str) -> Option<usize> {
-    let value = std::env::var_os(variable).filter(|value| !value.is_empty())?;
-    match value.to_string_lossy().trim().parse() {
-        Ok(threads) => (threads > 0).then_some(threads),
-        Err(_) => {
-            static WARNING: Once = Once::new();
-            WARNING.call_once(|| {
-                eprintln!("tine: ignoring {variable}={value:?}, which is not a number of threads");
-            });
-            None
+static CALLER_RUNS: Variable = Variable::new("TINE_CALLER_RUNS");
+
+/// The first of these that holds a count above zero gives a pool's default size.
+static SIZES: [Variable; 2 + cfg!(feature = "deprecated") as usize] = [
+    Variable::new("TINE_NUM_THREADS"),
+    Variable::new("RAYON_NUM_THREADS"),
+    #[cfg(feature = "deprecated")]
+    Variable::new("RAYON_RS_NUM_CPUS"),
+];
+
+/// An environment variable.
+struct Variable {
+    name: &'static str,
+    has_warned: AtomicBool,
+}
+
+impl Variable {
+    const fn new(name: &'static str) -> Variable {
+        Variable {
+            name,
+            has_warned: AtomicBool::new(false),
         }
+    }
+
+    /// `None` if it is unset or empty, or, with one warning, if it is not what was `expected`.
+    fn read<T>(&self, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let name = self.name;
+        let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+        let parsed = parse(value.to_string_lossy().trim());
+        if parsed.is_none() && !self.has_warned.swap(true, Relaxed) {
+            eprintln!("tine: ignoring {name}={value:?}, which is not {expected}");
+        }
+        parsed
     }
 }

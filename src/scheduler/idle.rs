@@ -175,6 +175,9 @@ impl Pool {
         self.idle.shift(0, PARKED);
         drop(roster);
         self.keep_searching_if_needed();
+        if seat.has_mail() {
+            self.summon(seat);
+        }
     }
 
     fn keep_searching_if_needed(&self) {

@@ -164,6 +164,10 @@ impl Pool {
         // Pairs with the fences in `Pool::park` and `Latch::sleep_unless`.
         fence(SeqCst);
         self.summon(seat);
+        // The seat's holder may be a guest, which sleeps on call.
+        if self.lends_seats {
+            lock(&self.queues.servers).iter().for_each(Thread::unpark);
+        }
     }
 }
 

@@ -32,7 +32,11 @@ impl Here<'_> {
                 Some(Lead::Elsewhere) => {}
                 None => self.pool.idle.while_waiter_sleeps(|| {
                     let has_work = || self.seat.has_mail() || search.look(None).is_some();
-                    node.latch.sleep_unless(has_work);
+                    let sleep = || node.latch.sleep_unless(has_work);
+                    match cfg!(feature = "broadcast") && self.pool.lends_seats {
+                        true => self.pool.queues.while_on_call(sleep),
+                        false => sleep(),
+                    }
                 }),
             }
         }

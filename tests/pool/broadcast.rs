@@ -75,3 +75,61 @@ fn a_clone_may_broadcast_while_its_loop_is_cut() {
     let count = watched(|| pool(4).install(|| tine::iter::repeat_n(Loud, 40).count()));
     assert_eq!(count, 40);
 }
+
+fn open_pool(threads: usize) -> tine::ThreadPool {
+    let builder = tine::ThreadPoolBuilder::new().num_threads(threads);
+    builder.caller_runs(true).build().unwrap()
+}
+
+fn indices() -> Vec<usize> {
+    tine::broadcast(|_| tine::current_thread_index().unwrap())
+}
+
+#[test]
+fn an_open_pool_reaches_a_caller_that_waits() {
+    watched(|| {
+        let pool = open_pool(2);
+        for _ in 0..10 {
+            let meeting = Meeting::of(2);
+            let once_the_caller_sleeps = || {
+                meeting.attend();
+                nap(5_000);
+                indices()
+            };
+            assert_eq!(
+                pool.join(|| meeting.attend(), once_the_caller_sleeps).1,
+                [0, 1]
+            );
+        }
+    });
+}
+
+#[test]
+fn an_open_pool_reaches_an_index_after_its_caller_has_left() {
+    let (pool, (sender, log)) = (open_pool(1), mpsc::channel());
+    for _ in 0..10 {
+        eventually(|| pool.stats().parked_threads == 1);
+        let sender = sender.clone();
+        pool.install(|| {
+            // This makes the pool look for a worker, and find that the caller has its place.
+            tine::join(|| (), || ());
+            tine::spawn_broadcast(move |context| sender.send(context.index()).unwrap());
+        });
+        assert_eq!(log.recv_timeout(HANG), Ok(0));
+    }
+}
+
+#[test]
+fn an_open_pool_broadcasts_among_many_callers() {
+    watched(|| {
+        let pool = open_pool(3);
+        let caller = || {
+            for _ in 0..100 {
+                assert_eq!(pool.broadcast(|context| context.index()), [0, 1, 2]);
+                let nested = || (0..4).into_par_iter().flat_map_iter(|_| indices()).sum();
+                assert_eq!(pool.install::<_, usize>(nested), 12);
+            }
+        };
+        std::thread::scope(|threads| (0..4).for_each(|_| drop(threads.spawn(caller))));
+    });
+}

@@ -46,6 +46,13 @@ fn the_caller_runs_unless_the_program_depends_on_its_threads() {
     assert!(!on_caller(new().thread_name(|index| index.to_string())));
     assert!(!on_caller(new().start_handler(drop)));
     assert!(!on_caller(new().exit_handler(drop)));
+
+    let open = || new().caller_runs(true);
+    assert!(on_caller(open()));
+    assert!(on_caller(open().stack_size(1 << 20)));
+    assert!(on_caller(open().thread_name(|index| index.to_string())));
+    assert!(!on_caller(open().start_handler(drop)));
+    assert!(!on_caller(open().exit_handler(drop)));
 }
 
 #[test]
