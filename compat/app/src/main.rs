@@ -35,9 +35,13 @@ fn main() {
         assert_eq!(hashed.par_values().sum::<u64>(), ordered.values().sum());
         assert!(ordered.par_keys().copied().eq(0..5000));
 
+        #[expect(deprecated, reason = "it is rayon's `repeatn`")]
+        let twos = p3_maybe_rayon::iter::repeat_n(2, 21);
+        assert_eq!(twos.sum::<u32>(), 42);
+
         let bar = ProgressBar::hidden();
         assert_eq!(squares().progress_with(bar.clone()).count(), 5000);
         assert_eq!(bar.position(), 5000);
     });
-    println!("ndarray, hashbrown, indexmap and indicatif ran on tine");
+    println!("ndarray, hashbrown, indexmap, p3-maybe-rayon and indicatif ran on tine");
 }
