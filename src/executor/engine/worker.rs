@@ -119,7 +119,7 @@ impl Engine {
                 Turn::Leave => return None,
                 Turn::Search(next) => search = next,
                 Turn::Sleep(deadline) => {
-                    deadline.park(&parker);
+                    deadline.park(parker);
                     (has_slept, search.may_spin) = (true, false);
                 }
             }
