@@ -33,6 +33,10 @@ impl ThreadPoolExecutor {
     /// Like [`invoke_all`](Self::invoke_all), but after `timeout` it cancels the tasks that have
     /// not ended, and returns without waiting for them.
     ///
+    /// The timeout covers waiting for room too. A task that
+    /// [`CallerRuns`](super::Rejection::CallerRuns) has put on this thread sees its token cancelled
+    /// on time, but the call cannot return before that task does.
+    ///
     /// ```
     /// # use std::time::Duration;
     /// # use tine::{executor::ThreadPoolExecutor, task::CancelToken};
@@ -54,7 +58,7 @@ impl ThreadPoolExecutor {
         let mut tasks = tasks.into_iter();
         let mut handles = Vec::new();
         while let Some(task) = tasks.next() {
-            handles.push(self.submit_one_of(task, &mut tasks)?);
+            handles.push(self.submit_one_of(task, &mut tasks, deadline)?);
         }
         let joined: Vec<_> = handles
             .into_iter()
@@ -93,7 +97,8 @@ impl ThreadPoolExecutor {
         self.invoke_any_timeout(tasks, Duration::MAX)
     }
 
-    /// Like [`invoke_any`](Self::invoke_any), but gives up after `timeout`.
+    /// Like [`invoke_any`](Self::invoke_any), but gives up after `timeout`, in the same way as
+    /// [`invoke_all_timeout`](Self::invoke_all_timeout).
     ///
     /// ```
     /// # use std::time::Duration;
@@ -113,27 +118,31 @@ impl ThreadPoolExecutor {
         T: Send + 'static,
     {
         let deadline = Deadline::after(timeout);
-        let mut tasks = tasks.into_iter().fuse();
+        let mut tasks = tasks.into_iter();
         let mut pending = Completions::new();
         let mut failure = InvokeAnyError::NoTasks;
-        loop {
-            let ended = if let Some(task) = tasks.next() {
-                let handle = self.submit_one_of(task, &mut tasks);
-                pending.push(handle.map_err(InvokeAnyError::Rejected)?);
-                // An early value makes the remaining tasks needless.
-                pending.next_timeout(Duration::ZERO)
-            } else if pending.is_empty() {
-                return Err(failure);
-            } else {
-                pending.next_by(deadline)
-            };
-            match ended {
-                Some(Ok(value)) => return Ok(value),
-                Some(Err(error)) => failure = InvokeAnyError::AllFailed(error),
-                None if deadline.has_passed() => return Err(InvokeAnyError::TimedOut),
-                None => {}
+        while let Some(task) = tasks.next() {
+            let handle = self.submit_one_of(task, &mut tasks, deadline);
+            pending.push(handle.map_err(InvokeAnyError::Rejected)?);
+            // An early value makes the remaining tasks needless.
+            while let Some(ended) = pending.next_timeout(Duration::ZERO) {
+                match ended {
+                    Ok(value) => return Ok(value),
+                    Err(error) => failure = InvokeAnyError::AllFailed(error),
+                }
+            }
+            if deadline.has_passed() {
+                return Err(InvokeAnyError::TimedOut);
             }
         }
+        while !pending.is_empty() {
+            match pending.next_by(deadline) {
+                Some(Ok(value)) => return Ok(value),
+                Some(Err(error)) => failure = InvokeAnyError::AllFailed(error),
+                None => return Err(InvokeAnyError::TimedOut),
+            }
+        }
+        Err(failure)
     }
 
     /// Submits a task that is cancelled if its batch is given up.
@@ -141,12 +150,13 @@ impl ThreadPoolExecutor {
         &self,
         task: F,
         rest: impl Iterator<Item = F>,
+        deadline: Deadline,
     ) -> Result<Handle<T>, Rejected<Vec<F>>>
     where
         F: FnOnce() -> T + Send + 'static,
         T: Send + 'static,
     {
-        match self.submit(task) {
+        match self.engine.submit_by(task, deadline) {
             Ok(handle) => Ok(handle.cancel_on_drop()),
             Err(rejected) => Err(rejected.map(|task| iter::once(task).chain(rest).collect())),
         }

@@ -5,8 +5,8 @@ use std::sync::{Arc, PoisonError};
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
-/// When to stop waiting. One that never comes reads no clock.
-#[derive(Clone, Copy, Debug)]
+/// When to stop waiting. The default never comes, and reads no clock.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Deadline(Option<Instant>);
 
 impl Deadline {

@@ -2,6 +2,8 @@
 
 use crate::support::*;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
 use tine::executor::*;
 use tine::task::{CancelToken, Completions};
 
@@ -34,6 +36,81 @@ fn invoke_all_cancels_what_is_late() {
             .all(|result| result.unwrap_err().is_cancelled())
     );
     assert_eq!(finish(&pool).cancelled, 2);
+}
+
+/// Runs `batch` on a pool that has no room, under each policy that holds up a submitter. Its tasks
+/// outlast a `MOMENT`, so no more than the first may start.
+fn when_full(batch: impl Fn(&ThreadPoolExecutor, Vec<Box<dyn FnOnce() + Send>>)) -> [Stats; 3] {
+    let policies = [
+        Rejection::CallerRuns,
+        Rejection::Block(Duration::MAX),
+        Rejection::custom(Task::run),
+    ];
+    policies.map(|policy| {
+        let pool = sized(1, 1, Queue::HandOff)
+            .rejection(policy)
+            .build()
+            .unwrap();
+        let (gate, started) = (occupy(&pool, 1), Arc::new(AtomicUsize::new(0)));
+        let slow = |started: Arc<AtomicUsize>| -> Box<dyn FnOnce() + Send> {
+            Box::new(move || {
+                started.fetch_add(1, SeqCst);
+                std::thread::sleep(MOMENT);
+                fail()
+            })
+        };
+        batch(
+            &pool,
+            std::iter::repeat_n(started.clone(), 40).map(slow).collect(),
+        );
+        gate.open();
+        let stats = finish(&pool);
+        assert!(started.load(SeqCst) <= 1);
+        stats
+    })
+}
+
+#[test]
+fn a_timeout_covers_the_submitting_of_a_batch() {
+    let all = when_full(|pool, tasks| {
+        let results = pool.invoke_all_timeout(tasks, MOMENT).unwrap();
+        let later = results.into_iter().skip(1).map(Result::unwrap_err);
+        assert_eq!(later.filter(|error| error.is_cancelled()).count(), 39);
+    });
+    assert!(
+        all.iter()
+            .all(|stats| stats.cancelled >= 39 && stats.rejected == 0)
+    );
+    when_full(|pool, tasks| {
+        let first = pool.invoke_any_timeout(tasks, MOMENT);
+        assert!(matches!(first, Err(InvokeAnyError::TimedOut)));
+    });
+}
+
+#[test]
+fn a_timeout_cancels_the_task_that_the_caller_runs() {
+    let builder = sized(1, 1, Queue::HandOff).rejection(Rejection::CallerRuns);
+    let pool = builder.build().unwrap();
+    let gate = occupy(&pool, 1);
+    let results = pool.invoke_all_timeout([task(1)], 10 * MOMENT).unwrap();
+    assert!(results[0].as_ref().unwrap_err().is_cancelled());
+    let first = pool.invoke_any_timeout([task(1)], 10 * MOMENT);
+    assert!(matches!(first, Err(InvokeAnyError::TimedOut)));
+    gate.open();
+    assert_eq!(finish(&pool).cancelled, 2);
+}
+
+#[test]
+fn a_shorter_wait_for_room_still_rejects_a_timed_batch() {
+    let builder = sized(1, 1, Queue::HandOff).rejection(Rejection::Block(MOMENT));
+    let pool = builder.build().unwrap();
+    let gate = occupy(&pool, 1);
+    let rejected = pool
+        .invoke_all_timeout([2, 3].map(task), PATIENCE)
+        .unwrap_err();
+    assert!(matches!(rejected.reason(), RejectReason::TimedOut));
+    assert_eq!(rejected.into_inner().len(), 2);
+    gate.open();
 }
 
 #[test]

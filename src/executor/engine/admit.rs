@@ -32,6 +32,8 @@ enum Verdict {
     /// There is room, but the only threads are still being started.
     AwaitStart,
     Full,
+    /// The time of the task's batch is up.
+    Late,
     Refuse(RejectReason),
 }
 
@@ -84,6 +86,21 @@ impl Engine {
         self.answer(task, admitted)
     }
 
+    /// Submits a task that is no use after `deadline`, and keeps the submitter no longer than that.
+    pub(in crate::executor) fn submit_by<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
+        self: &Arc<Self>,
+        work: F,
+        deadline: Deadline,
+    ) -> Result<Handle<T>, Rejected<F>> {
+        let task = Unqueued::new(work);
+        let mut offer = || Job::Tracked(task.ticket());
+        let admitted = match !deadline.has_passed() && self.queue_on_credit(offer) {
+            true => Ok(()),
+            false => self.admit_by_the_rules(&mut offer, Entry::Plain, deadline),
+        };
+        self.answer(task, admitted)
+    }
+
     /// Gives the submitter a handle, or its task back.
     #[inline]
     pub(super) fn answer<B: Body>(
@@ -106,7 +123,7 @@ impl Engine {
         if entry == Entry::Plain && self.queue_on_credit(&mut offer) {
             return Ok(());
         }
-        self.admit_by_the_rules(&mut offer, entry)
+        self.admit_by_the_rules(&mut offer, entry, Deadline::NEVER)
     }
 
     #[inline]
@@ -130,30 +147,35 @@ impl Engine {
         self: &Arc<Self>,
         offer: Offer<'_>,
         mut entry: Entry,
+        deadline: Deadline,
     ) -> Result<(), RejectReason> {
         let mut spin = Backoff::default();
         let mut patience = None;
         loop {
-            match self.update(|books| books.admit(offer, entry, &self.settings.rejection)) {
+            let (policy, is_late) = (&self.settings.rejection, deadline.has_passed());
+            match self.update(|books| books.admit(offer, entry, policy, is_late)) {
                 Sequel::Return(result) => return result,
                 Sequel::Start(starter) => return self.start_for(starter, offer),
                 Sequel::AwaitStart => {
-                    drop(
-                        Deadline::NEVER.wait(&self.changed, lock(&self.intake), |intake| {
-                            intake.crew.live > 0 || intake.crew.starters.is_empty()
-                        }),
-                    );
+                    drop(deadline.wait(&self.changed, lock(&self.intake), |intake| {
+                        intake.crew.live > 0 || intake.crew.starters.is_empty()
+                    }));
                     continue;
                 }
                 Sequel::AwaitRoom(timeout) => {
-                    let deadline = *patience.get_or_insert_with(|| Deadline::after(timeout));
-                    if deadline.has_passed() || !spin.pause() {
-                        self.reserve_blocking(deadline)?;
+                    let patience = *patience.get_or_insert_with(|| Deadline::after(timeout));
+                    if !patience.has_passed() && spin.pause() {
+                        continue;
+                    }
+                    if let Some(reserved) = self.reserve_blocking(patience.min(deadline)) {
+                        reserved?;
                         entry = Entry::Permit;
+                    } else if !deadline.has_passed() {
+                        return self.update(|books| books.refuse(RejectReason::TimedOut));
                     }
                     continue;
                 }
-                Sequel::Run(work) => self.run_here(work),
+                Sequel::Run(work) => self.run_here(work, &self.stop.or_at(deadline)),
                 Sequel::Discard(work, reason) => drop(self.discard(work, reason)),
                 Sequel::HandOver(task, handler) => handler(task),
             }
@@ -179,8 +201,17 @@ impl Engine {
 }
 
 impl Books<'_> {
-    fn admit<'a>(&mut self, offer: Offer<'_>, entry: Entry, policy: &'a Rejection) -> Sequel<'a> {
-        let verdict = self.judge(entry);
+    fn admit<'a>(
+        &mut self,
+        offer: Offer<'_>,
+        entry: Entry,
+        policy: &'a Rejection,
+        is_late: bool,
+    ) -> Sequel<'a> {
+        let verdict = match is_late && self.is_open() {
+            true => Verdict::Late,
+            false => self.judge(entry),
+        };
         if entry == Entry::Permit && !matches!(verdict, Verdict::AwaitStart) {
             self.intake.reserved -= 1;
         }
@@ -192,6 +223,7 @@ impl Books<'_> {
             Verdict::Start => Sequel::Start(self.begin_start()),
             Verdict::AwaitStart => Sequel::AwaitStart,
             Verdict::Full => self.apply(policy, offer),
+            Verdict::Late => Sequel::Discard(self.accept(offer), DiscardReason::Cancelled),
             Verdict::Refuse(reason) => Sequel::Return(self.refuse(reason)),
         }
     }

@@ -69,10 +69,10 @@ impl Drop for Place<'_> {
 }
 
 impl Engine {
-    pub(super) fn reserve_blocking(&self, deadline: Deadline) -> Result<(), RejectReason> {
+    /// `None` if there was no room by the deadline.
+    pub(super) fn reserve_blocking(&self, deadline: Deadline) -> Option<Result<(), RejectReason>> {
         let mut place = Place::new(self);
-        let reserved = block_on(deadline, |context| place.poll(context));
-        reserved.unwrap_or_else(|| self.update(|books| books.refuse(RejectReason::TimedOut)))
+        block_on(deadline, |context| place.poll(context))
     }
 
     pub(in crate::executor) fn release_reservation(&self) {

@@ -3,19 +3,21 @@
 use super::job::Work;
 use super::{Engine, lock_briefly};
 use crate::executor::stats::{Ending, Record};
-use crate::task::{DiscardReason, Help, Outcome, Owner, Ran, TaskRef, Unpublished, run_untracked};
+use crate::task::{
+    DiscardReason, Help, Outcome, Owner, Ran, StopFlag, TaskRef, Unpublished, run_untracked,
+};
 use crate::unwind::discard;
 use std::time::Instant;
 
 impl Engine {
     /// The caller counts the record, and then publishes the result.
     #[inline(always)]
-    pub(super) fn run(&self, work: Work) -> (Record, Option<Unpublished>) {
+    pub(super) fn run(&self, work: Work, stop: &StopFlag) -> (Record, Option<Unpublished>) {
         if self.is_watched() {
-            return self.run_watched(work);
+            return self.run_watched(work, stop);
         }
         let mut ending = Ending::Completed;
-        let unpublished = self.run_observed(work, |outcome| ending = Ending::of(outcome));
+        let unpublished = self.run_observed(work, stop, |outcome| ending = Ending::of(outcome));
         (Record { ending, time: None }, unpublished)
     }
 
@@ -26,12 +28,12 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn run_watched(&self, work: Work) -> (Record, Option<Unpublished>) {
+    fn run_watched(&self, work: Work, stop: &StopFlag) -> (Record, Option<Unpublished>) {
         let (hooks, time_tasks) = (&self.settings.hooks, self.settings.time_tasks);
         hooks.before_task();
         let start = (time_tasks || hooks.after_task.is_some()).then(Instant::now);
         let mut record = Record::default();
-        let unpublished = self.run_observed(work, |outcome| {
+        let unpublished = self.run_observed(work, stop, |outcome| {
             record.ending = Ending::of(outcome);
             if let Some(time) = start.map(|start| start.elapsed()) {
                 record.time = time_tasks.then_some(time);
@@ -42,13 +44,18 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn run_observed(&self, work: Work, observe: impl FnMut(Outcome<'_>)) -> Option<Unpublished> {
+    fn run_observed(
+        &self,
+        work: Work,
+        stop: &StopFlag,
+        observe: impl FnMut(Outcome<'_>),
+    ) -> Option<Unpublished> {
         match work {
             Work::Bare(thunk) => {
-                run_untracked(|| thunk.call(), Some(&self.stop), observe);
+                run_untracked(|| thunk.call(), Some(stop), observe);
                 None
             }
-            Work::Tracked(claimed) => match claimed.run(Some(&self.stop), observe) {
+            Work::Tracked(claimed) => match claimed.run(Some(stop), observe) {
                 Ran::Ended(unpublished) => Some(unpublished),
                 Ran::Again(claimed, due) => self.repeat(claimed, due),
             },
@@ -56,8 +63,8 @@ impl Engine {
     }
 
     /// Runs a task on a thread that is in the middle of something else.
-    pub(super) fn run_here(&self, work: Work) {
-        let (record, _publish_last) = self.run(work);
+    pub(super) fn run_here(&self, work: Work, stop: &StopFlag) {
+        let (record, _publish_last) = self.run(work, stop);
         lock_briefly(&self.outlet).tally.add(record);
     }
 
@@ -99,7 +106,7 @@ impl Owner for Engine {
         });
         match claimed {
             Ok(claimed) => {
-                self.run_here(Work::Tracked(claimed));
+                self.run_here(Work::Tracked(claimed), &self.stop);
                 Help::Ran
             }
             Err(help) => help,

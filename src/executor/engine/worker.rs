@@ -69,7 +69,7 @@ impl Engine {
     #[inline(never)]
     fn run_while_busy(&self, mut work: Work) -> Turn {
         let (record, _publish_last, trickling) = loop {
-            let (record, unpublished) = self.run(work);
+            let (record, unpublished) = self.run(work, &self.stop);
             let mut outlet = lock_briefly(&self.outlet);
             if outlet.detour {
                 break (record, unpublished, false);
