@@ -98,8 +98,16 @@ fn gather<R: Send>(pool: &Pool, op: impl Fn(BroadcastContext<'_>) -> R + Sync) -
     slots.into_iter().filter_map(result).collect()
 }
 
+/// Sees that each index has a thread, and returns how many there are.
+fn muster(pool: &Pool) -> usize {
+    if let Some(start_absent_workers) = pool.before_broadcast.get() {
+        start_absent_workers(pool);
+    }
+    pool.size()
+}
+
 fn detach(pool: &Pool, op: impl Fn(BroadcastContext<'_>) + Send + Sync + 'static) {
-    let size = pool.size();
+    let size = muster(pool);
     for (index, op) in std::iter::repeat_n(Arc::new(op), size).enumerate() {
         let job = Job::new(move || op(BroadcastContext::new(index, size)));
         pool.spawn_at(index, job);
@@ -110,7 +118,7 @@ fn in_scope<'scope, S: Kind<'scope>>(
     scope: &S,
     body: impl Fn(&S, BroadcastContext<'_>) + Send + Sync + 'scope,
 ) {
-    let size = scope.group().pool().size();
+    let size = muster(scope.group().pool());
     for (index, body) in std::iter::repeat_n(Arc::new(body), size).enumerate() {
         scope.send(
             move |scope| body(scope, BroadcastContext::new(index, size)),

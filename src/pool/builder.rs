@@ -6,7 +6,10 @@ use super::global;
 use super::settings::Settings;
 use super::thread_builder::{OsThreads, SpawnHandler, StartWorker, ThreadBuilder};
 use super::thread_pool::ThreadPool;
+use crate::sync::{Mutex, lock};
+use crate::unwind::{catch, discard};
 use std::any::Any;
+use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::{fmt, io, thread};
 
@@ -51,6 +54,10 @@ impl ThreadPoolBuilder {
     ///
     /// Each thread runs `wrapper`, which must call [`ThreadBuilder::run`].
     ///
+    /// # Panics
+    ///
+    /// With the panic of a `wrapper`, or else of `with_pool`, once the threads have ended.
+    ///
     /// ```
     /// let log = std::sync::Mutex::new(Vec::new());
     /// let answer = tine::ThreadPoolBuilder::new().num_threads(2).build_scoped(
@@ -68,14 +75,30 @@ impl ThreadPoolBuilder {
         W: Fn(ThreadBuilder) + Sync,
         F: FnOnce(&ThreadPool) -> R,
     {
-        let wrapper = &wrapper;
-        thread::scope(|threads| {
+        let first_panic = Mutex::new(None);
+        let wrapper = &|worker| {
+            if let Err(payload) = catch(|| wrapper(worker)) {
+                let mut first = lock(&first_panic);
+                match *first {
+                    None => *first = Some(payload),
+                    Some(_) => discard(payload),
+                }
+            }
+        };
+        let result = thread::scope(|threads| {
             let start = |worker: ThreadBuilder| {
-                let thread = worker.os_thread();
+                let thread = worker.worker().os_thread();
                 thread.spawn_scoped(threads, || wrapper(worker)).map(drop)
             };
-            Ok(with_pool(&self.spawn_handler(start).build()?))
-        })
+            // If a wrapper has panicked, that is the likely cause of a panic here.
+            catch(|| Ok(with_pool(&self.spawn_handler(start).build()?)))
+        });
+        let first_panic = lock(&first_panic).take();
+        if let Some(payload) = first_panic {
+            discard(result);
+            resume_unwind(payload);
+        }
+        result.unwrap_or_else(|payload| resume_unwind(payload))
     }
 }
 
@@ -109,14 +132,14 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
     /// # Ok::<(), tine::ThreadPoolBuildError>(())
     /// ```
     pub fn build_global(self) -> Result<(), ThreadPoolBuildError> {
-        let mut started = None;
+        let mut roll = None;
         global::install(|| {
-            let (mut crew, settings) = self.start()?;
-            started = Some(crew.take_start_signal());
+            let (crew, settings) = self.start()?;
+            roll = Some(crew.roll.clone());
             Ok(ThreadPool::from_parts(crew, settings))
         })?;
         // Only now, because a start handler may wait for a thread that uses the global pool.
-        started.into_iter().for_each(|started| started.wait());
+        roll.into_iter().for_each(|roll| roll.wait_for_starts());
         Ok(())
     }
 

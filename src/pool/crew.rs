@@ -1,11 +1,11 @@
 //! Starting a pool's threads, and starting them again after `fork()`.
 
 use super::error::ThreadPoolBuildError;
+use super::roll::{Roll, Worker};
 use super::settings::Settings;
 use super::thread_builder::{OsThreads, StartWorker, ThreadBuilder};
 use crate::platform;
 use crate::scheduler::{Here, Pool};
-use crossbeam_utils::sync::WaitGroup;
 use std::io;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
@@ -16,11 +16,8 @@ type Namer<'a> = &'a mut dyn FnMut(usize) -> Option<String>;
 /// A pool and its threads, in one process.
 pub(super) struct Crew {
     pub(super) pool: Arc<Pool>,
-    /// Workers that have been handed to a thread.
-    hired: usize,
+    pub(super) roll: Arc<Roll>,
     threads: Vec<JoinHandle<()>>,
-    starting: WaitGroup,
-    running: WaitGroup,
     generation: usize,
     /// The crew that replaces this one in a child process, where its threads do not exist.
     successor: OnceLock<Box<Crew>>,
@@ -32,10 +29,8 @@ impl Crew {
         let handler = settings.panic_handler.clone();
         Crew {
             pool: Pool::new(settings.size(), settings.lends_seats(), handler),
-            hired: 0,
+            roll: Arc::default(),
             threads: Vec::new(),
-            starting: WaitGroup::new(),
-            running: WaitGroup::new(),
             generation: platform::generation(),
             successor: OnceLock::new(),
         }
@@ -54,6 +49,13 @@ impl Crew {
         let first = usize::from(settings.use_current_thread);
         crew.hire(first, settings, name, starter)
             .map_err(ThreadPoolBuildError::spawn)?;
+        #[cfg(feature = "broadcast")]
+        if settings.has_spawn_handler {
+            let roll = Arc::downgrade(&crew.roll);
+            let note =
+                move |pool: &Pool| roll.upgrade().map_or((), |roll| roll.note_broadcast(pool));
+            crew.pool.before_broadcast.get_or_init(|| Box::new(note));
+        }
         if settings.use_current_thread {
             crew.pool.adopt_current_thread();
         }
@@ -65,7 +67,7 @@ impl Crew {
         let mut crew = Crew::without_threads(settings);
         let name = &mut |index: usize| Some(settings.names.as_ref()?[index].clone());
         if crew.hire(0, settings, name, &mut OsThreads).is_err() {
-            crew.pool.make_do_with(crew.hired);
+            crew.pool.make_do_with(crew.roll.expected());
         }
         crew
     }
@@ -78,19 +80,18 @@ impl Crew {
         starter: &mut dyn StartWorker,
     ) -> io::Result<()> {
         for index in first..self.pool.size() {
-            let thread = starter.start(ThreadBuilder {
+            let worker = Worker {
                 pool: self.pool.clone(),
                 index,
                 name: name(index),
                 stack_size: settings.stack_size,
                 start_handler: settings.start_handler.clone(),
                 exit_handler: settings.exit_handler.clone(),
-                starting: self.starting.clone(),
-                running: self.running.clone(),
-            })?;
-            self.threads.extend(thread);
-            self.hired += 1;
+            };
+            let worker = ThreadBuilder::new(worker, self.roll.clone());
+            self.threads.extend(starter.start(worker)?);
         }
+        self.roll.complete(&self.pool);
         Ok(())
     }
 
@@ -118,18 +119,13 @@ impl Crew {
         self.successor.get_or_init(start).current(settings)
     }
 
-    /// Returns when every worker has run its start handler. Only the first call waits.
-    pub(super) fn take_start_signal(&mut self) -> WaitGroup {
-        std::mem::take(&mut self.starting)
-    }
-
     /// Ends the threads once their work is done, and waits for that.
     pub(super) fn dismiss_and_wait(&mut self) {
         if let Some(successor) = self.successor.get_mut() {
             successor.dismiss_and_wait();
         } else if self.is_of_this_process() {
-            self.pool.close(self.hired);
-            std::mem::take(&mut self.running).wait();
+            self.roll.close(&self.pool);
+            self.roll.wait_for_ends();
             for thread in self.threads.drain(..) {
                 // A worker catches every panic, so there is nothing to report.
                 drop(thread.join());
@@ -141,14 +137,13 @@ impl Crew {
 impl Drop for Crew {
     fn drop(&mut self) {
         if self.is_of_this_process() {
-            self.pool.close(self.hired);
+            self.roll.close(&self.pool);
         } else {
             // The parent's threads may have held any lock at the fork, so nothing is touched.
-            let signals = [&mut self.starting, &mut self.running].map(std::mem::take);
             std::mem::forget((
                 self.pool.clone(),
                 std::mem::take(&mut self.threads),
-                signals,
+                self.roll.clone(),
             ));
         }
     }

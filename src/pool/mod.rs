@@ -17,6 +17,7 @@ mod global;
 mod join;
 mod recursive;
 mod relay;
+mod roll;
 mod scope;
 mod scoped;
 mod settings;

@@ -1,13 +1,14 @@
 //! One worker that is yet to start.
 
-use super::settings::{Hook, default_stack_size};
-use crate::scheduler::Pool;
-use crossbeam_utils::sync::WaitGroup;
+use super::roll::{Roll, Worker};
 use std::sync::Arc;
 use std::{fmt, thread};
 
 /// A worker that needs a thread, as given to a
 /// [`spawn_handler`](super::ThreadPoolBuilder::spawn_handler).
+///
+/// If it is dropped without a call of [`run`](Self::run), the pool does without that worker. It
+/// starts a plain thread for it only if it has no other worker, or gets a broadcast.
 ///
 /// ```
 /// let pool = tine::ThreadPoolBuilder::new()
@@ -25,67 +26,62 @@ use std::{fmt, thread};
 /// # Ok::<(), tine::ThreadPoolBuildError>(())
 /// ```
 pub struct ThreadBuilder {
-    pub(super) pool: Arc<Pool>,
-    pub(super) index: usize,
-    pub(super) name: Option<String>,
-    pub(super) stack_size: Option<usize>,
-    pub(super) start_handler: Option<Hook>,
-    pub(super) exit_handler: Option<Hook>,
-    /// Dropped when the start handler has run.
-    pub(super) starting: WaitGroup,
-    /// Dropped when the exit handler has run.
-    pub(super) running: WaitGroup,
+    /// `None` once it runs.
+    worker: Option<Worker>,
+    roll: Arc<Roll>,
 }
 
 impl ThreadBuilder {
+    pub(super) fn new(worker: Worker, roll: Arc<Roll>) -> ThreadBuilder {
+        roll.expect();
+        let worker = Some(worker);
+        ThreadBuilder { worker, roll }
+    }
+
+    pub(super) fn worker(&self) -> &Worker {
+        self.worker.as_ref().expect("only `run` takes it")
+    }
+
     /// The worker's index in its pool. The [type's example](Self) shows it.
     pub fn index(&self) -> usize {
-        self.index
+        self.worker().index
     }
 
     /// The name from [`thread_name`](super::ThreadPoolBuilder::thread_name), if that was set. The
     /// [type's example](Self) shows it.
     pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+        self.worker().name.as_deref()
     }
 
     /// The size from [`stack_size`](super::ThreadPoolBuilder::stack_size), if that was set. The
     /// [type's example](Self) shows it.
     pub fn stack_size(&self) -> Option<usize> {
-        self.stack_size
+        self.worker().stack_size
     }
 
     /// Makes the current thread this worker, and returns when the pool has ended. The
     /// [type's example](Self) shows it.
-    pub fn run(self) {
-        let call = |hook: Option<Hook>| {
-            if let Some(hook) = hook {
-                self.pool.run_hook(self.index, &|| hook(self.index));
-            }
-        };
-        call(self.start_handler);
-        drop(self.starting);
-        self.pool.work(self.index);
-        call(self.exit_handler);
-        drop(self.pool);
-        drop(self.running);
+    pub fn run(mut self) {
+        if let Some(worker) = self.worker.take() {
+            worker.run(&self.roll);
+        }
     }
+}
 
-    /// The thread that this worker gets when there is no spawn handler.
-    pub(super) fn os_thread(&self) -> thread::Builder {
-        let name = self.name.clone();
-        thread::Builder::new()
-            .name(name.unwrap_or_else(|| format!("tine-{}", self.index)))
-            .stack_size(self.stack_size.unwrap_or_else(default_stack_size))
+impl Drop for ThreadBuilder {
+    fn drop(&mut self) {
+        if let Some(worker) = self.worker.take() {
+            self.roll.mark_absent(worker);
+        }
     }
 }
 
 impl fmt::Debug for ThreadBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ThreadBuilder")
-            .field("index", &self.index)
-            .field("name", &self.name)
-            .field("stack_size", &self.stack_size)
+            .field("index", &self.index())
+            .field("name", &self.name())
+            .field("stack_size", &self.stack_size())
             .finish_non_exhaustive()
     }
 }
@@ -102,7 +98,8 @@ pub struct OsThreads;
 
 impl StartWorker for OsThreads {
     fn start(&mut self, worker: ThreadBuilder) -> std::io::Result<Option<thread::JoinHandle<()>>> {
-        worker.os_thread().spawn(|| worker.run()).map(Some)
+        let thread = worker.worker().os_thread();
+        thread.spawn(|| worker.run()).map(Some)
     }
 }
 

@@ -11,6 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 pub(crate) type PanicHandler = Arc<dyn Fn(Payload) + Send + Sync>;
 
+#[cfg(feature = "broadcast")]
+type PoolHook = Box<dyn Fn(&Pool) + Send + Sync>;
+
 pub(crate) struct Pool {
     pub(crate) weak_self: Weak<Pool>,
     pub(super) seats: Box<[Seat]>,
@@ -27,6 +30,9 @@ pub(crate) struct Pool {
     pub(super) queues: Queues,
     pub(super) idle: Idle,
     panic_handler: Option<PanicHandler>,
+    /// For the pool's builder, which may have workers yet to start. The scheduler does not use it.
+    #[cfg(feature = "broadcast")]
+    pub(crate) before_broadcast: std::sync::OnceLock<PoolHook>,
 }
 
 impl Pool {
@@ -46,6 +52,8 @@ impl Pool {
             queues: Queues::new(),
             idle: Idle::new(size),
             panic_handler,
+            #[cfg(feature = "broadcast")]
+            before_broadcast: Default::default(),
         })
     }
 

@@ -133,3 +133,26 @@ fn an_open_pool_broadcasts_among_many_callers() {
         std::thread::scope(|threads| (0..4).for_each(|_| drop(threads.spawn(caller))));
     });
 }
+
+#[test]
+fn a_broadcast_reaches_workers_that_a_spawn_handler_dropped() {
+    watched(|| {
+        let mut kept = None;
+        let start = |worker: tine::ThreadBuilder| {
+            match worker.index() {
+                0 => drop(std::thread::spawn(|| worker.run())),
+                1 => drop(worker),
+                _ => kept = Some(worker),
+            }
+            Ok(())
+        };
+        let builder = tine::ThreadPoolBuilder::new().num_threads(3);
+        let pool = builder.spawn_handler(start).build().unwrap();
+        let (sender, log) = mpsc::channel();
+        pool.spawn_broadcast(move |context| sender.send(context.index()).unwrap());
+        drop(kept);
+        assert_eq!(log.iter().take(3).sum::<usize>(), 3);
+        assert_eq!(pool.install(indices), [0, 1, 2]);
+        pool.shutdown_and_wait();
+    });
+}

@@ -155,3 +155,63 @@ fn a_dropped_pool_is_freed_when_its_thread_zero_ends() {
     adopted.join().unwrap();
     eventually(|| census.alive() == 0);
 }
+
+#[test]
+fn a_wrapper_that_panics_before_its_worker_runs_is_the_callers_panic() {
+    for (threads, failing) in [(1, 1), (3, 1), (3, 3)] {
+        let wrapper = move |worker: tine::ThreadBuilder| match worker.index() < failing {
+            true => fail("wrapper"),
+            false => worker.run(),
+        };
+        let build = move || ThreadPoolBuilder::new().num_threads(threads);
+        let messages = watched(move || {
+            [
+                panic_of(|| build().build_scoped(wrapper, |_| ())),
+                panic_of(|| build().build_scoped(wrapper, |pool| pool.install(|| fib(10)))),
+                panic_of(|| build().build_scoped(wrapper, |_| fail("consequence"))),
+            ]
+        });
+        assert_eq!(messages, ["wrapper"; 3]);
+    }
+}
+
+#[test]
+fn a_pool_does_without_a_worker_that_its_wrapper_drops() {
+    let wrapper = |worker: tine::ThreadBuilder| {
+        if worker.index() == 1 {
+            worker.run();
+        }
+    };
+    let with_pool = |pool: &tine::ThreadPool| {
+        let index = || (nap(5_000), tine::current_thread_index()).1;
+        pool.join(index, index)
+    };
+    let build = move || {
+        ThreadPoolBuilder::new()
+            .num_threads(3)
+            .build_scoped(wrapper, with_pool)
+    };
+    assert_eq!(watched(build).unwrap(), (Some(1), Some(1)));
+}
+
+#[test]
+fn no_work_is_lost_when_a_spawn_handler_drops_every_worker() {
+    // In the handler, while the pool lives, and after it is dropped.
+    for when in 0..3 {
+        let (mut kept, (sender, log)) = (Vec::new(), mpsc::channel());
+        let keep = |worker| {
+            kept.extend((when > 0).then_some(worker));
+            Ok(())
+        };
+        let exit = sender.clone();
+        let builder = ThreadPoolBuilder::new().num_threads(3).spawn_handler(keep);
+        let builder = builder.exit_handler(move |_| exit.send("exit").unwrap());
+        let pool = builder.build().unwrap();
+        pool.spawn(move || sender.send("spawn").unwrap());
+        kept.retain(|_| when == 2);
+        drop(pool);
+        drop(kept);
+        // The channel ends only when the pool has been freed.
+        assert_eq!(watched(move || Vec::from_iter(log)), ["spawn", "exit"]);
+    }
+}
