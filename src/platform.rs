@@ -1,6 +1,6 @@
 //! Everything that differs between platforms.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 /// Whether `Instant::now` works.
 pub(crate) const HAS_CLOCK: bool = cfg!(not(all(target_family = "wasm", target_os = "unknown")));
@@ -24,20 +24,43 @@ pub(crate) fn generation() -> usize {
 
 /// Starts counting forks.
 pub(crate) fn watch_forks() {
-    #[cfg(all(unix, not(target_os = "emscripten")))]
-    {
-        use std::sync::atomic::AtomicBool;
+    extern "C" fn in_child() {
+        GENERATION.fetch_add(1, Relaxed);
+    }
 
-        extern "C" fn in_child() {
-            GENERATION.fetch_add(1, Relaxed);
+    static HANDLER: ForkHandler = ForkHandler::new(in_child);
+    HANDLER.register();
+}
+
+/// A function for a new child process to run, maybe twice. It must not lock or allocate.
+pub(crate) struct ForkHandler {
+    in_child: extern "C" fn(),
+    /// Not a `Once`, which a fork could leave locked.
+    is_registered: AtomicBool,
+}
+
+impl ForkHandler {
+    pub(crate) const fn new(in_child: extern "C" fn()) -> ForkHandler {
+        ForkHandler {
+            in_child,
+            is_registered: AtomicBool::new(false),
         }
+    }
 
-        // Not a `Once`, which a fork could leave locked. Registering twice does no harm.
-        static WATCHING: AtomicBool = AtomicBool::new(false);
-        if !WATCHING.load(Relaxed) {
-            // SAFETY: the handler is one atomic addition, which is allowed in a new child.
-            unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
-            WATCHING.store(true, Relaxed);
+    pub(crate) fn register(&self) {
+        if !self.is_registered.load(Relaxed) {
+            at_fork(self.in_child);
+            self.is_registered.store(true, Relaxed);
         }
     }
 }
+
+#[cfg(all(unix, not(target_os = "emscripten")))]
+fn at_fork(in_child: extern "C" fn()) {
+    // SAFETY: the function is safe to call, and lasts as long as the program.
+    unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+}
+
+/// There is no `fork()` here.
+#[cfg(not(all(unix, not(target_os = "emscripten"))))]
+fn at_fork(_: extern "C" fn()) {}

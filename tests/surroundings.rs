@@ -202,6 +202,52 @@ fn pools_work_in_a_child_and_a_grandchild_after_fork() {
 }
 
 #[test]
+fn a_pool_with_the_current_thread_works_in_a_child_after_fork() {
+    for scope in ["global", "own"] {
+        isolated(&[("TINE_NUM_THREADS", "5"), ("POOL", scope)], move || {
+            let builder = tine::ThreadPoolBuilder::new()
+                .num_threads(2)
+                .use_current_thread();
+            let own = match scope {
+                "global" => builder.build_global().map(|()| None),
+                _ => builder.build().map(Some),
+            };
+            let own = own.unwrap();
+            let exercise = || {
+                let (sender, sizes) = mpsc::channel();
+                let report = move || sender.send(tine::current_num_threads()).unwrap();
+                tine::spawn(report.clone());
+                assert_eq!(sizes.recv(), Ok(2));
+                if let Some(own) = &own {
+                    own.spawn(report);
+                    assert_eq!(sizes.recv(), Ok(2));
+                    assert!(tine::join(|| own.current_thread_index(), || ()).0.is_some());
+                }
+                do_some_of_everything();
+                let meeting = Meeting::of(2);
+                tine::join(|| meeting.attend(), || meeting.attend());
+                assert_eq!(tine::submit(|| 7).join().unwrap(), 7);
+                #[cfg(feature = "broadcast")]
+                assert_eq!(tine::broadcast(|context| context.index()), [0, 1]);
+            };
+            exercise();
+            assert!(succeeds_in_child(|| {
+                assert!(succeeds_in_child(exercise));
+                exercise();
+                assert!(succeeds_in_child(exercise));
+            }));
+            exercise();
+            assert_eq!(tine::current_thread_index(), Some(0));
+            drop(own);
+            assert!(succeeds_in_child(|| {
+                do_some_of_everything();
+                assert_eq!(tine::submit(|| 7).join().unwrap(), 7);
+            }));
+        });
+    }
+}
+
+#[test]
 fn an_idle_pool_is_never_scheduled() {
     isolated(&[("TINE_NUM_THREADS", "8")], || {
         do_some_of_everything();

@@ -2,10 +2,11 @@
 
 use super::crew::Crew;
 use super::error::ThreadPoolBuildError;
-use super::global;
+use super::roll::Roll;
 use super::settings::Settings;
 use super::thread_builder::{OsThreads, SpawnHandler, StartWorker, ThreadBuilder};
 use super::thread_pool::ThreadPool;
+use super::{global, home};
 use crate::sync::{Mutex, lock};
 use crate::unwind::{catch, discard};
 use std::any::Any;
@@ -115,8 +116,7 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
     /// # Ok::<(), tine::ThreadPoolBuildError>(())
     /// ```
     pub fn build(self) -> Result<ThreadPool, ThreadPoolBuildError> {
-        let (crew, settings) = self.start()?;
-        Ok(ThreadPool::from_parts(crew, settings))
+        Ok(self.start()?.0)
     }
 
     /// Starts the global pool, and returns when its start handlers have run.
@@ -134,16 +134,16 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
     pub fn build_global(self) -> Result<(), ThreadPoolBuildError> {
         let mut roll = None;
         global::install(|| {
-            let (crew, settings) = self.start()?;
-            roll = Some(crew.roll.clone());
-            Ok(ThreadPool::from_parts(crew, settings))
+            let (pool, its_roll) = self.start()?;
+            roll = Some(its_roll);
+            Ok(pool)
         })?;
         // Only now, because a start handler may wait for a thread that uses the global pool.
         roll.into_iter().for_each(|roll| roll.wait_for_starts());
         Ok(())
     }
 
-    fn start(mut self) -> Result<(Crew, Settings), ThreadPoolBuildError> {
+    fn start(mut self) -> Result<(ThreadPool, Arc<Roll>), ThreadPoolBuildError> {
         self.settings.num_threads = self.settings.size();
         let mut names = vec![String::new(); self.settings.num_threads];
         let mut name = |index: usize| {
@@ -152,7 +152,12 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
         };
         let crew = Crew::complete(&self.settings, &mut name, &mut self.starter)?;
         self.settings.names = self.name.is_some().then_some(names);
-        Ok((crew, self.settings))
+        let (roll, is_home) = (crew.roll.clone(), self.settings.use_current_thread);
+        let pool = ThreadPool::from_parts(crew, self.settings);
+        if is_home {
+            home::settle_in(&pool);
+        }
+        Ok((pool, roll))
     }
 }
 
@@ -296,6 +301,9 @@ impl<S> ThreadPoolBuilder<S> {
     ///
     /// It runs the pool's work only during its own parallel calls and yields, and gets no start or
     /// exit handler. The pool's memory is freed when the thread ends, if the pool was dropped by then.
+    ///
+    /// In a child after `fork()` the pool has a full set of workers. The thread's calls still go
+    /// to it, but as those of an outside caller.
     ///
     /// ```
     /// let _pool = tine::ThreadPoolBuilder::new().use_current_thread().build().unwrap();

@@ -1,6 +1,7 @@
 //! The global pool, and choosing between it and the current thread's.
 
 use super::error::ThreadPoolBuildError;
+use super::home;
 use super::settings::Settings;
 use super::thread_pool::ThreadPool;
 use crate::platform;
@@ -49,13 +50,15 @@ pub(super) fn install(
     Ok(GLOBAL.get_or_init(|| pool))
 }
 
+#[inline]
 pub(super) fn global_if_started() -> Option<&'static ThreadPool> {
-    GLOBAL.get()
+    home::after_fork().or_else(|| GLOBAL.get())
 }
 
+/// The pool for this thread's calls from outside.
 #[inline]
 pub(super) fn global() -> &'static ThreadPool {
-    GLOBAL.get().unwrap_or_else(start_default)
+    global_if_started().unwrap_or_else(start_default)
 }
 
 #[cold]

@@ -14,6 +14,7 @@ mod current;
 mod error;
 mod fork;
 mod global;
+mod home;
 mod join;
 mod recursive;
 mod relay;

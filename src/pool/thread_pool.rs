@@ -7,6 +7,7 @@ use super::join::join;
 use super::settings::Settings;
 use crate::scheduler::{Here, Pool};
 use std::fmt;
+use std::sync::{Arc, Weak};
 
 /// A work-stealing pool apart from the global one, made by a
 /// [`ThreadPoolBuilder`](super::ThreadPoolBuilder).
@@ -20,14 +21,29 @@ use std::fmt;
 /// let pool = tine::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
 /// assert_eq!(pool.install(|| (1..=100).into_par_iter().sum::<u32>()), 5050);
 /// ```
-pub struct ThreadPool {
+pub struct ThreadPool(Arc<Parts>);
+
+/// Shared only with a thread that has joined the pool and then forked.
+struct Parts {
     crew: Crew,
     settings: Settings,
 }
 
+pub(super) struct WeakPool(Weak<Parts>);
+
+impl WeakPool {
+    pub(super) fn upgrade(&self) -> Option<ThreadPool> {
+        self.0.upgrade().map(ThreadPool)
+    }
+}
+
 impl ThreadPool {
     pub(super) fn from_parts(crew: Crew, settings: Settings) -> ThreadPool {
-        ThreadPool { crew, settings }
+        ThreadPool(Arc::new(Parts { crew, settings }))
+    }
+
+    pub(super) fn downgrade(&self) -> WeakPool {
+        WeakPool(Arc::downgrade(&self.0))
     }
 
     pub(super) fn with_what_the_os_allows(settings: Settings) -> ThreadPool {
@@ -36,7 +52,7 @@ impl ThreadPool {
 
     #[inline]
     pub(super) fn pool(&self) -> &Pool {
-        &self.crew.current(&self.settings).pool
+        &self.0.crew.current(&self.0.settings).pool
     }
 
     /// Runs `op` in this pool, so that the parallel calls inside it use this pool too.
@@ -144,12 +160,12 @@ impl ThreadPool {
     /// assert_eq!(receiver.try_recv(), Ok("saved"));
     /// ```
     #[track_caller]
-    pub fn shutdown_and_wait(mut self) {
-        assert!(
-            self.if_seated(|_| ()).is_none(),
-            "shutdown_and_wait was called from inside the pool that it would wait for"
-        );
-        self.crew.dismiss_and_wait();
+    pub fn shutdown_and_wait(self) {
+        let is_outside = self.if_seated(|_| ()).is_none();
+        let parts = Arc::into_inner(self.0).filter(|_| is_outside);
+        let mut parts = parts
+            .expect("shutdown_and_wait was called from inside the pool that it would wait for");
+        parts.crew.dismiss_and_wait();
     }
 
     #[inline]

@@ -34,6 +34,25 @@ impl Pool {
     }
 }
 
+/// Makes an adopted thread an outsider, unless it is inside pool work, and says whether it did. Its
+/// seat is not touched, and the pool is never freed: this is for a child after `fork()`.
+pub(crate) fn leave_adopted_seat() -> bool {
+    let base = ADOPTED.try_with(|slot| {
+        let adopted = slot.take();
+        let base = adopted.as_ref().map(|adopted| adopted.here);
+        slot.set(adopted);
+        base
+    });
+    let is_base =
+        |here: &Here<'_>| base.is_ok_and(|base| base.is_some_and(|base| ptr::addr_eq(here, base)));
+    let is_at_base = Here::with(|here| here.is_some_and(is_base));
+    if is_at_base {
+        // SAFETY: at its base, the thread has entered no other position.
+        unsafe { settle(ptr::null()) };
+    }
+    is_at_base
+}
+
 impl Drop for Adopted {
     fn drop(&mut self) {
         // SAFETY: we own a count.

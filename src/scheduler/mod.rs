@@ -40,6 +40,7 @@ mod tuning;
 mod wait;
 mod worker;
 
+pub(crate) use adopt::leave_adopted_seat;
 pub(crate) use backlog::Backlog;
 pub(crate) use group::{Group, Order};
 pub(crate) use here::Here;
