@@ -47,6 +47,9 @@
 //!
 //! `broadcast` adds the function of that name and its relatives. It also changes the default of
 //! [`caller_runs`](ThreadPoolBuilder::caller_runs) to `false`, which makes small calls slower.
+//!
+//! `web_spin_lock` lets a browser's main thread call a pool of web workers. That thread may not
+//! block, so it spins while it waits. The feature does nothing on other targets than wasm.
 
 pub mod executor;
 pub mod iter;

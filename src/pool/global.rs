@@ -6,6 +6,7 @@ use super::settings::Settings;
 use super::thread_pool::ThreadPool;
 use crate::platform;
 use crate::scheduler::{Here, Pool};
+use crate::sync::Parker;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -25,7 +26,8 @@ impl Starting {
         let us = platform::generation() + 1;
         // Acquire: pairs with the store in `drop`.
         while STARTER.swap(us, Acquire) == us {
-            std::thread::sleep(Duration::from_micros(100));
+            // Not `sleep`, which a browser's main thread may not call.
+            Parker::default().park(Some(Duration::from_micros(100)));
         }
         Starting
     }

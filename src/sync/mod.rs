@@ -23,9 +23,16 @@ pub(crate) use loom::{
 #[cfg(not(tine_loom))]
 pub(crate) use std::{
     hint,
-    sync::{Condvar, Mutex, MutexGuard, atomic},
+    sync::{MutexGuard, atomic},
     thread,
 };
+
+#[cfg(not(any(tine_loom, all(feature = "web_spin_lock", target_family = "wasm"))))]
+pub(crate) use std::sync::{Condvar, Mutex};
+#[cfg(all(feature = "web_spin_lock", target_family = "wasm"))]
+mod web;
+#[cfg(all(feature = "web_spin_lock", target_family = "wasm"))]
+pub(crate) use web::{Condvar, Mutex};
 
 /// Locks a mutex that no user code runs under, so that poison carries no meaning.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
