@@ -2,8 +2,8 @@
 
 use super::crew::Crew;
 use super::error::ThreadPoolBuildError;
-use super::roll::Roll;
 use super::settings::Settings;
+use super::shared::SharedPool;
 use super::thread_builder::{OsThreads, SpawnHandler, StartWorker, ThreadBuilder};
 use super::thread_pool::ThreadPool;
 use super::{global, home};
@@ -116,7 +116,7 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
     /// # Ok::<(), tine::ThreadPoolBuildError>(())
     /// ```
     pub fn build(self) -> Result<ThreadPool, ThreadPoolBuildError> {
-        Ok(self.start()?.0)
+        self.start().map(ThreadPool)
     }
 
     /// Starts the global pool, and returns when its start handlers have run.
@@ -132,18 +132,13 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
     /// # Ok::<(), tine::ThreadPoolBuildError>(())
     /// ```
     pub fn build_global(self) -> Result<(), ThreadPoolBuildError> {
-        let mut roll = None;
-        global::install(|| {
-            let (pool, its_roll) = self.start()?;
-            roll = Some(its_roll);
-            Ok(pool)
-        })?;
+        let pool = global::install(|| self.start())?;
         // Only now, because a start handler may wait for a thread that uses the global pool.
-        roll.into_iter().for_each(|roll| roll.wait_for_starts());
+        pool.crew.roll.wait_for_starts();
         Ok(())
     }
 
-    fn start(mut self) -> Result<(ThreadPool, Arc<Roll>), ThreadPoolBuildError> {
+    fn start(mut self) -> Result<Arc<SharedPool>, ThreadPoolBuildError> {
         self.settings.num_threads = self.settings.size();
         let mut names = vec![String::new(); self.settings.num_threads];
         let mut name = |index: usize| {
@@ -152,12 +147,12 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
         };
         let crew = Crew::complete(&self.settings, &mut name, &mut self.starter)?;
         self.settings.names = self.name.is_some().then_some(names);
-        let (roll, is_home) = (crew.roll.clone(), self.settings.use_current_thread);
-        let pool = ThreadPool::from_parts(crew, self.settings);
-        if is_home {
+        let settings = self.settings;
+        let pool = Arc::new(SharedPool { crew, settings });
+        if pool.settings.use_current_thread {
             home::settle_in(&pool);
         }
-        Ok((pool, roll))
+        Ok(pool)
     }
 }
 

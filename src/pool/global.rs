@@ -1,18 +1,19 @@
 //! The global pool, and choosing between it and the current thread's.
 
+use super::crew::Crew;
 use super::error::ThreadPoolBuildError;
 use super::home;
 use super::settings::Settings;
-use super::thread_pool::ThreadPool;
+use super::shared::SharedPool;
 use crate::platform;
 use crate::scheduler::{Here, Pool};
 use crate::sync::Parker;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-static GLOBAL: OnceLock<ThreadPool> = OnceLock::new();
+static GLOBAL: OnceLock<Arc<SharedPool>> = OnceLock::new();
 
 /// The right to start the global pool. Unlike a mutex, `fork()` cannot leave it locked: it records
 /// the generation of its holder, and a child belongs to the next.
@@ -42,8 +43,8 @@ impl Drop for Starting {
 
 /// Makes the result of `build` the global pool, unless there is one.
 pub(super) fn install(
-    build: impl FnOnce() -> Result<ThreadPool, ThreadPoolBuildError>,
-) -> Result<&'static ThreadPool, ThreadPoolBuildError> {
+    build: impl FnOnce() -> Result<Arc<SharedPool>, ThreadPoolBuildError>,
+) -> Result<&'static SharedPool, ThreadPoolBuildError> {
     let _starting = Starting::begin();
     if GLOBAL.get().is_some() {
         return Err(ThreadPoolBuildError::global_exists());
@@ -53,19 +54,23 @@ pub(super) fn install(
 }
 
 #[inline]
-pub(super) fn global_if_started() -> Option<&'static ThreadPool> {
-    home::after_fork().or_else(|| GLOBAL.get())
+pub(super) fn global_if_started() -> Option<&'static SharedPool> {
+    home::after_fork().or_else(|| GLOBAL.get().map(Arc::as_ref))
 }
 
 /// The pool for this thread's calls from outside.
 #[inline]
-pub(super) fn global() -> &'static ThreadPool {
+pub(super) fn global() -> &'static SharedPool {
     global_if_started().unwrap_or_else(start_default)
 }
 
 #[cold]
-fn start_default() -> &'static ThreadPool {
-    let started = install(|| Ok(ThreadPool::with_what_the_os_allows(Settings::default())));
+fn start_default() -> &'static SharedPool {
+    let started = install(|| {
+        let settings = Settings::default();
+        let crew = Crew::best_effort(&settings);
+        Ok(Arc::new(SharedPool { crew, settings }))
+    });
     started.unwrap_or_else(|_| global())
 }
 

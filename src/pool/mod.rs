@@ -22,6 +22,7 @@ mod roll;
 mod scope;
 mod scoped;
 mod settings;
+mod shared;
 mod spawn;
 mod stats;
 mod submit;

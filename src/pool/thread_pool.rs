@@ -1,13 +1,12 @@
 //! A pool that the program owns.
 
-use super::crew::Crew;
 use super::current::Yield;
 use super::global::run_in;
 use super::join::join;
-use super::settings::Settings;
+use super::shared::SharedPool;
 use crate::scheduler::{Here, Pool};
 use std::fmt;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 /// A work-stealing pool apart from the global one, made by a
 /// [`ThreadPoolBuilder`](super::ThreadPoolBuilder).
@@ -21,38 +20,12 @@ use std::sync::{Arc, Weak};
 /// let pool = tine::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
 /// assert_eq!(pool.install(|| (1..=100).into_par_iter().sum::<u32>()), 5050);
 /// ```
-pub struct ThreadPool(Arc<Parts>);
-
-/// Shared only with a thread that has joined the pool and then forked.
-struct Parts {
-    crew: Crew,
-    settings: Settings,
-}
-
-pub(super) struct WeakPool(Weak<Parts>);
-
-impl WeakPool {
-    pub(super) fn upgrade(&self) -> Option<ThreadPool> {
-        self.0.upgrade().map(ThreadPool)
-    }
-}
+pub struct ThreadPool(pub(super) Arc<SharedPool>);
 
 impl ThreadPool {
-    pub(super) fn from_parts(crew: Crew, settings: Settings) -> ThreadPool {
-        ThreadPool(Arc::new(Parts { crew, settings }))
-    }
-
-    pub(super) fn downgrade(&self) -> WeakPool {
-        WeakPool(Arc::downgrade(&self.0))
-    }
-
-    pub(super) fn with_what_the_os_allows(settings: Settings) -> ThreadPool {
-        ThreadPool::from_parts(Crew::best_effort(&settings), settings)
-    }
-
     #[inline]
     pub(super) fn pool(&self) -> &Pool {
-        &self.0.crew.current(&self.0.settings).pool
+        self.0.pool()
     }
 
     /// Runs `op` in this pool, so that the parallel calls inside it use this pool too.
@@ -162,10 +135,10 @@ impl ThreadPool {
     #[track_caller]
     pub fn shutdown_and_wait(self) {
         let is_outside = self.if_seated(|_| ()).is_none();
-        let parts = Arc::into_inner(self.0).filter(|_| is_outside);
-        let mut parts = parts
+        let shared = Arc::into_inner(self.0).filter(|_| is_outside);
+        let mut shared = shared
             .expect("shutdown_and_wait was called from inside the pool that it would wait for");
-        parts.crew.dismiss_and_wait();
+        shared.crew.dismiss_and_wait();
     }
 
     #[inline]
