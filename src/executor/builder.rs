@@ -1,10 +1,10 @@
 //! Configuring a `ThreadPoolExecutor`.
 
 use super::common::builder_methods;
-use super::engine::{Engine, Settings};
-use super::hooks::Hooks;
+use super::engine::Engine;
 use super::limits::Limits;
-use super::{BuildError, Growth, Queue, Rejection, ThreadPoolExecutor, Worker, sizing};
+use super::settings::Settings;
+use super::{BuildError, Growth, Queue, Rejection, ThreadPoolExecutor, sizing};
 use std::fmt;
 use std::time::Duration;
 
@@ -19,15 +19,64 @@ pub struct Builder {
     settings: Settings,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Settings {
-            keep_alive: Duration::from_secs(60),
-            core_threads_expire: false,
-            rejection: Rejection::default(),
-            factory: Box::new(Worker::spawn),
-            hooks: Hooks::default(),
-            time_tasks: false,
+impl ThreadPoolExecutor {
+    /// Starts to configure an executor.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::builder().core_threads(4).build();
+    /// assert!(pool.is_ok());
+    /// ```
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// A pool of `threads` threads, with an unbounded queue.
+    ///
+    /// ```
+    /// assert_eq!(tine::executor::ThreadPoolExecutor::fixed(4).max_threads(), 4);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If `threads` is zero. The builder returns an error instead.
+    #[track_caller]
+    pub fn fixed(threads: usize) -> Self {
+        Self::preset(Self::builder().max_threads(threads))
+    }
+
+    /// One thread, which runs tasks in the order of their submission.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// let (first, second) = (pool.submit(|| ())?, pool.submit(|| ())?);
+    /// second.join()?;
+    /// assert!(first.is_finished());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn single() -> Self {
+        Self::fixed(1)
+    }
+
+    /// A pool that starts a thread whenever none is idle, without limit, and ends those that have
+    /// been idle for a minute.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::cached();
+    /// pool.submit(|| ())?.join()?;
+    /// pool.submit(|| ())?.join()?;
+    /// assert_eq!(pool.stats().pool_size, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cached() -> Self {
+        let builder = Self::builder().core_threads(0).max_threads(usize::MAX);
+        Self::preset(builder.queue(Queue::HandOff))
+    }
+
+    #[track_caller]
+    fn preset(builder: Builder) -> Self {
+        match builder.build() {
+            Ok(executor) => executor,
+            Err(error) => panic!("{error}"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a thread factory is given.
 
-use super::engine::Launch;
+use super::launch::Launch;
 use crate::sync::thread::{self, JoinHandle};
 use std::sync::Arc;
 use std::{fmt, io};

@@ -1,6 +1,6 @@
 //! A task that an executor has given up.
 
-use super::engine::Job;
+use super::job::Job;
 use std::fmt;
 
 /// A task that `shutdown_now` or a custom rejection handler was handed.

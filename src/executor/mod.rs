@@ -29,6 +29,7 @@
 //! ```
 
 mod builder;
+mod clock;
 mod common;
 mod engine;
 mod error;
@@ -36,22 +37,27 @@ mod factory;
 mod handed_back;
 mod hooks;
 mod invoke;
+mod job;
+mod launch;
 mod limits;
 mod permit;
 mod policy;
 mod scheduled;
+mod settings;
 pub mod sizing;
 mod stats;
 mod thread_pool;
+mod thunk;
 
 pub use builder::Builder;
+pub use clock::ManualClock;
 pub use error::{BuildError, RejectReason, Rejected};
 pub use factory::Worker;
 pub use handed_back::Task;
 pub use invoke::InvokeAnyError;
 pub use permit::{Permit, Reserve};
 pub use policy::{Growth, Queue, Rejection};
-pub use scheduled::{ManualClock, MissedTicks, ScheduledBuilder, ScheduledExecutor};
+pub use scheduled::{MissedTicks, ScheduledBuilder, ScheduledExecutor};
 pub use stats::{Stats, TaskTimes};
 pub use thread_pool::ThreadPoolExecutor;
 

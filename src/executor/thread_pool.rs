@@ -2,7 +2,7 @@
 
 use super::common::lifecycle;
 use super::engine::{Engine, Entry};
-use super::{BuildError, Builder, Queue, Rejected, Reserve};
+use super::{BuildError, Rejected, Reserve};
 use crate::task::Handle;
 use std::io;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// A new task meets these rules, in order:
 ///
 /// 1. Below the core size, it gets a new thread, even if others are idle.
-/// 2. If a thread is idle or the [`Queue`] has room, it goes there.
+/// 2. If a thread is idle or the [`Queue`](super::Queue) has room, it goes there.
 /// 3. Below the maximum, it gets a new thread.
 /// 4. The [`Rejection`](super::Rejection) policy decides.
 ///
@@ -23,66 +23,6 @@ pub struct ThreadPoolExecutor {
 }
 
 impl ThreadPoolExecutor {
-    /// Starts to configure an executor.
-    ///
-    /// ```
-    /// let pool = tine::executor::ThreadPoolExecutor::builder().core_threads(4).build();
-    /// assert!(pool.is_ok());
-    /// ```
-    pub fn builder() -> Builder {
-        Builder::default()
-    }
-
-    /// A pool of `threads` threads, with an unbounded queue.
-    ///
-    /// ```
-    /// assert_eq!(tine::executor::ThreadPoolExecutor::fixed(4).max_threads(), 4);
-    /// ```
-    ///
-    /// # Panics
-    ///
-    /// If `threads` is zero. The builder returns an error instead.
-    #[track_caller]
-    pub fn fixed(threads: usize) -> Self {
-        Self::preset(Self::builder().max_threads(threads))
-    }
-
-    /// One thread, which runs tasks in the order of their submission.
-    ///
-    /// ```
-    /// let pool = tine::executor::ThreadPoolExecutor::single();
-    /// let (first, second) = (pool.submit(|| ())?, pool.submit(|| ())?);
-    /// second.join()?;
-    /// assert!(first.is_finished());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn single() -> Self {
-        Self::fixed(1)
-    }
-
-    /// A pool that starts a thread whenever none is idle, without limit, and ends those that have
-    /// been idle for a minute.
-    ///
-    /// ```
-    /// let pool = tine::executor::ThreadPoolExecutor::cached();
-    /// pool.submit(|| ())?.join()?;
-    /// pool.submit(|| ())?.join()?;
-    /// assert_eq!(pool.stats().pool_size, 1);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn cached() -> Self {
-        let builder = Self::builder().core_threads(0).max_threads(usize::MAX);
-        Self::preset(builder.queue(Queue::HandOff))
-    }
-
-    #[track_caller]
-    fn preset(builder: Builder) -> Self {
-        match builder.build() {
-            Ok(executor) => executor,
-            Err(error) => panic!("{error}"),
-        }
-    }
-
     /// Runs `task`, with no handle. If it panics, that is printed and counted.
     ///
     /// ```
@@ -146,7 +86,8 @@ impl ThreadPoolExecutor {
         self.engine.prestart()
     }
 
-    /// Changes both sizes at once, or neither if [`Builder::build`] would refuse them.
+    /// Changes both sizes at once, or neither if [`Builder::build`](super::Builder::build) would
+    /// refuse them.
     ///
     /// A larger core starts threads for the tasks that are queued. Threads above the new maximum
     /// end as they finish their tasks, and those above the new core size after the keep-alive.

@@ -1,11 +1,7 @@
 //! How a running task learns that it is no longer wanted.
 
-use super::wait::Deadline;
-use super::{TaskRef, current};
-use crate::sync::atomic::AtomicBool;
-use crate::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::Arc;
-use std::{error, fmt};
+use super::{Cancelled, StopFlag, TaskRef, current};
+use std::fmt;
 
 /// Tells a running task whether it has been cancelled. Clone it to share it with other threads.
 ///
@@ -85,38 +81,5 @@ impl CancelToken {
 impl fmt::Debug for CancelToken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CancelToken").finish_non_exhaustive()
-    }
-}
-
-/// The error of [`CancelToken::check`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cancelled;
-
-impl fmt::Display for Cancelled {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the task was cancelled")
-    }
-}
-
-impl error::Error for Cancelled {}
-
-/// Cancels the tokens of many tasks at once, with no list of those tasks.
-#[derive(Clone, Default)]
-pub(crate) struct StopFlag(Arc<AtomicBool>, Deadline);
-
-impl StopFlag {
-    /// The same flag, for a task that is to see it raised from `deadline` on.
-    pub(crate) fn or_at(&self, deadline: Deadline) -> StopFlag {
-        StopFlag(self.0.clone(), deadline)
-    }
-
-    pub(crate) fn raise(&self) {
-        // Release: pairs with `is_raised`.
-        self.0.store(true, Release);
-    }
-
-    fn is_raised(&self) -> bool {
-        // Acquire: pairs with `raise`.
-        self.0.load(Acquire) || self.1.has_passed()
     }
 }

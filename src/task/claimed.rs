@@ -1,9 +1,48 @@
-//! Running or discarding a task, and telling its handle.
+//! The duty to end a task, as it passes from its queue to its runner and on to its handle.
 
 use super::current::{self, Running};
-use super::{DiscardReason, JoinError, Outcome, StopFlag, TaskRef, Ticket};
+use super::{DiscardReason, JoinError, Outcome, StopFlag, TaskRef};
 use crate::unwind::{catch, discard};
 use std::time::Duration;
+
+/// A task's place in a queue. Dropping it discards the task, unless that was claimed.
+pub(crate) struct Ticket(Option<TaskRef>);
+
+impl Ticket {
+    pub(super) fn new(task: TaskRef) -> Self {
+        Ticket(Some(task))
+    }
+
+    pub(crate) fn task(&self) -> &TaskRef {
+        self.0.as_ref().expect("emptied only as it ends")
+    }
+
+    /// `None` if the ticket is stale: a canceller or a joiner came first.
+    #[inline]
+    pub(crate) fn claim(mut self) -> Option<Claimed> {
+        self.take_claim()
+    }
+
+    #[inline]
+    fn take_claim(&mut self) -> Option<Claimed> {
+        let task = self.0.take()?;
+        task.0.state().claim().then(|| Claimed::new(task))
+    }
+}
+
+impl Drop for Ticket {
+    #[inline]
+    fn drop(&mut self) {
+        drop(self.take_claim());
+    }
+}
+
+impl TaskRef {
+    /// Claims the task where it stands. Its ticket goes stale.
+    pub(crate) fn claim(&self) -> Option<Claimed> {
+        self.0.state().claim().then(|| Claimed::new(self.clone()))
+    }
+}
 
 /// The sole right to run a task. Dropping it discards the task.
 pub(crate) struct Claimed(Option<TaskRef>);
@@ -17,7 +56,7 @@ pub(crate) enum Ran {
 
 impl Claimed {
     #[inline]
-    pub(super) fn new(task: TaskRef) -> Self {
+    fn new(task: TaskRef) -> Self {
         Claimed(Some(task))
     }
 

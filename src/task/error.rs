@@ -1,6 +1,5 @@
 //! The ways in which a task can end.
 
-use super::Cancelled;
 use crate::unwind::Payload;
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
@@ -69,6 +68,18 @@ impl fmt::Display for JoinError {
 }
 
 impl error::Error for JoinError {}
+
+/// The error of [`CancelToken::check`](super::CancelToken::check).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the task was cancelled")
+    }
+}
+
+impl error::Error for Cancelled {}
 
 /// A panic that was caught in a task.
 pub struct Panic(Box<Caught>);

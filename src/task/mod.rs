@@ -25,17 +25,20 @@ mod handle;
 mod models;
 mod owner;
 mod state;
-mod ticket;
+mod stop;
+mod task_ref;
+mod unqueued;
 pub(crate) mod wait;
 
-pub use cancel::{CancelToken, Cancelled};
+pub use cancel::CancelToken;
 pub use completions::Completions;
-pub use error::{DiscardReason, JoinError, Outcome, Panic};
+pub use error::{Cancelled, DiscardReason, JoinError, Outcome, Panic};
 pub use handle::Handle;
 
-pub(crate) use cancel::StopFlag;
 pub(crate) use cell::{Body, Step};
-pub(crate) use claimed::{Claimed, Ran, Unpublished, run_untracked};
+pub(crate) use claimed::{Claimed, Ran, Ticket, Unpublished, run_untracked};
 pub(crate) use error::message_of;
 pub(crate) use owner::{Help, Owner};
-pub(crate) use ticket::{TaskRef, Ticket, Unqueued};
+pub(crate) use stop::StopFlag;
+pub(crate) use task_ref::TaskRef;
+pub(crate) use unqueued::Unqueued;

@@ -1,10 +1,10 @@
 //! Deciding what becomes of a new task.
 
 use super::books::Books;
-use super::job::{Job, Work};
 use super::start::Starter;
-use super::thunk::Thunk;
-use super::{Engine, lock_briefly};
+use super::state::{Engine, lock_briefly};
+use crate::executor::job::{Job, Work};
+use crate::executor::thunk::Thunk;
 use crate::executor::{RejectReason, Rejected, Rejection, Task};
 use crate::sync::Backoff;
 use crate::sync::{lock, thread};
@@ -278,11 +278,6 @@ impl Books<'_> {
     fn accept(&mut self, offer: Offer<'_>) -> Work {
         self.intake.accepted += 1;
         offer().claim().expect("the task has no handle yet")
-    }
-
-    pub(super) fn refuse(&mut self, reason: RejectReason) -> Result<(), RejectReason> {
-        self.outlet.tally.rejected += 1;
-        Err(reason)
     }
 
     pub(super) fn hand_back(&mut self, job: Job) -> Task {

@@ -2,13 +2,12 @@
 
 use super::crew::Crew;
 use super::timers::Timers;
-use super::{Engine, Job};
+use crate::executor::clock::Clock;
+use crate::executor::job::Job;
 use crate::executor::limits::Limits;
-use crate::executor::scheduled::Clock;
 use crate::executor::stats::Tally;
-use crate::executor::{Growth, Stats};
+use crate::executor::{Growth, RejectReason, Stats};
 use crate::sync::Parker;
-use crate::unwind::{catch, discard};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::task::Waker;
@@ -83,6 +82,10 @@ impl Books<'_> {
         self.intake.phase == Phase::Open
     }
 
+    pub(super) fn waiting(&self) -> usize {
+        self.outlet.ready.len() + self.intake.arrivals.len() - self.outlet.stale
+    }
+
     /// Threads above the maximum, after a resize. Each leaves when it next looks for a task.
     pub(super) fn surplus(&self) -> usize {
         let Intake { crew, limits, .. } = &*self.intake;
@@ -120,6 +123,11 @@ impl Books<'_> {
             Growth::QueueFirst => limits.core,
             Growth::ThreadsFirst => limits.max,
         }
+    }
+
+    pub(super) fn refuse(&mut self, reason: RejectReason) -> Result<(), RejectReason> {
+        self.outlet.tally.rejected += 1;
+        Err(reason)
     }
 
     pub(super) fn stats(&self) -> Stats {
@@ -175,21 +183,7 @@ impl Books<'_> {
 #[must_use]
 pub(super) struct Wakeups {
     pub(super) worker_wanted: bool,
-    searcher: Option<Arc<Parker>>,
-    granted: Vec<Waker>,
-    terminate: bool,
-}
-
-impl Wakeups {
-    pub(super) fn deliver(self, engine: &Engine) {
-        if let Some(searcher) = self.searcher {
-            searcher.unpark();
-        }
-        for waker in self.granted {
-            discard(catch(|| waker.wake()));
-        }
-        if self.terminate {
-            engine.terminate();
-        }
-    }
+    pub(super) searcher: Option<Arc<Parker>>,
+    pub(super) granted: Vec<Waker>,
+    pub(super) terminate: bool,
 }

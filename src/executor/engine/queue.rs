@@ -4,7 +4,7 @@
 //! exact.
 
 use super::books::{Books, Intake, Outlet};
-use super::job::{Job, Work};
+use crate::executor::job::{Job, Work};
 use crate::task::{Claimed, TaskRef};
 use std::collections::VecDeque;
 use std::iter;
@@ -50,10 +50,6 @@ impl Outlet {
 }
 
 impl Books<'_> {
-    pub(super) fn waiting(&self) -> usize {
-        self.outlet.ready.len() + self.intake.arrivals.len() - self.outlet.stale
-    }
-
     pub(super) fn pop(&mut self) -> Option<Work> {
         self.outlet.pop().or_else(|| {
             let emptied = Vec::from(mem::take(&mut self.outlet.ready));

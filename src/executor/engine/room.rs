@@ -3,7 +3,7 @@
 //! `settle` takes waiters off the line and reserves room for each, so a waiter that finds itself
 //! off the line holds a reservation.
 
-use super::Engine;
+use super::state::Engine;
 use crate::executor::RejectReason;
 use crate::task::wait::{Deadline, block_on};
 use std::task::{Context, Poll};

@@ -1,13 +1,14 @@
 //! Running or discarding one task, with its hooks and counters.
 
-use super::job::Work;
-use super::{Engine, lock_briefly};
+use super::state::{Engine, lock_briefly};
+use crate::executor::job::Work;
 use crate::executor::stats::{Ending, Record};
 use crate::task::{
-    DiscardReason, Help, Outcome, Owner, Ran, StopFlag, TaskRef, Unpublished, run_untracked,
+    Claimed, DiscardReason, Help, Outcome, Owner, Ran, StopFlag, TaskRef, Unpublished,
+    run_untracked,
 };
 use crate::unwind::discard;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 impl Engine {
     /// The caller counts the record, and then publishes the result.
@@ -60,6 +61,19 @@ impl Engine {
                 Ran::Again(claimed, due) => self.repeat(claimed, due),
             },
         }
+    }
+
+    /// Schedules the next run of a periodic task, which counts as a task of its own.
+    fn repeat(&self, claimed: Claimed, due: Duration) -> Option<Unpublished> {
+        let scheduled = self.update(|books| {
+            books.intake.accepted += 1;
+            let is_open = books.is_open();
+            match books.intake.timers.as_mut().filter(|_| is_open) {
+                Some(timers) => claimed.unclaim().map(|ticket| timers.insert(due, ticket)),
+                None => Err(claimed),
+            }
+        });
+        self.discard(Work::Tracked(scheduled.err()?), DiscardReason::Cancelled)
     }
 
     /// Runs a task on a thread that is in the middle of something else.

@@ -1,9 +1,9 @@
 //! From refusing new tasks to joining the last thread.
 
-use super::Engine;
 use super::books::{Books, Phase};
-use super::job::{Job, Work};
+use super::state::Engine;
 use crate::executor::Task;
+use crate::executor::job::{Job, Work};
 use crate::sync::lock;
 use crate::task::DiscardReason;
 use crate::task::wait::Deadline;
@@ -45,13 +45,6 @@ impl Engine {
         }
         self.update(|books| books.intake.crew.leaving -= 1);
         tasks
-    }
-
-    /// Called once, by whoever settled the books with the last thread gone.
-    pub(super) fn terminate(&self) {
-        self.settings.hooks.on_terminate();
-        lock(&self.intake).phase = Phase::Terminated;
-        self.changed.notify_all();
     }
 
     pub(in crate::executor) fn is_shutdown(&self) -> bool {

@@ -3,17 +3,16 @@
 //! A start is counted, then attempted with no lock held, then resolved. The new thread gets its
 //! first task only in the last step, so a failure leaves the closure with its submitter.
 
-use super::Engine;
 use super::books::Books;
-use super::job::Work;
+use super::state::Engine;
+use crate::executor::job::Work;
+use crate::executor::launch::Launch;
 use crate::executor::{BuildError, Worker};
 use crate::sync::thread::{self, JoinHandle};
-use crate::sync::{Condvar, Mutex, lock};
 use crate::task::message_of;
-use crate::task::wait::Deadline;
 use crate::unwind::{catch, discard};
+use std::io;
 use std::sync::Arc;
-use std::{io, mem};
 
 /// A start that is counted in `Crew::starters`.
 #[must_use]
@@ -36,65 +35,14 @@ impl Failure<'_> {
     }
 }
 
-/// Where a starter and its new thread meet.
-pub(in crate::executor) struct Launch {
-    engine: Arc<Engine>,
-    orders: Mutex<Orders>,
-    changed: Condvar,
-}
-
-enum Orders {
-    /// The factory has not returned.
-    Pending,
-    /// The factory has made a thread, which the books are about to count.
-    Confirmed,
-    /// Work, beginning with this task if any. The handle is the thread's own.
-    Begin(Option<Work>, JoinHandle<()>),
-    /// The start failed, or the orders have been taken.
-    Void,
-}
-
-impl Launch {
-    /// The whole life of a worker.
-    pub(in crate::executor) fn run(&self) {
-        let given = |orders: &Orders| matches!(orders, Orders::Begin(..) | Orders::Void);
-        let mut orders = Deadline::NEVER.wait(&self.changed, lock(&self.orders), given);
-        let taken = mem::replace(&mut *orders, Orders::Void);
-        drop(orders);
-        if let Orders::Begin(first, own_handle) = taken {
-            self.engine.work(first, own_handle);
-        }
-    }
-
-    /// Fails the start if it is not too late. Otherwise tasks rely on this worker, so it runs.
-    pub(in crate::executor) fn abandon(&self) {
-        self.decide(Orders::Void);
-        self.run();
-    }
-
-    /// Returns whether this decision was the first.
-    fn decide(&self, decision: Orders) -> bool {
-        let mut orders = lock(&self.orders);
-        let first = matches!(*orders, Orders::Pending);
-        if first {
-            *orders = decision;
-        }
-        first
-    }
-}
-
 impl Newcomer {
     pub(super) fn begin_with(self, first: Work) {
-        self.order(Some(first));
+        self.launch.begin(Some(first), self.thread);
     }
 
     fn begin_idle(self, books: &mut Books<'_>) {
         books.intake.crew.searching += 1;
-        self.order(None);
-    }
-
-    fn order(self, first: Option<Work>) {
-        *lock(&self.launch.orders) = Orders::Begin(first, self.thread);
+        self.launch.begin(None, self.thread);
     }
 }
 
@@ -116,16 +64,14 @@ impl Engine {
         starter: Starter,
         resolve: impl FnOnce(&mut Books<'_>, Result<Newcomer, Failure<'_>>) -> R,
     ) -> R {
-        let launch = Arc::new(Launch {
-            engine: self.clone(),
-            orders: Mutex::new(Orders::Pending),
-            changed: Condvar::new(),
-        });
+        let engine = self.clone();
+        let life = move |first, own_handle| engine.work(first, own_handle);
+        let launch = Arc::new(Launch::new(Box::new(life)));
         let name = format!("pool-{}-thread-{}", self.number, starter.thread_number);
         let (newcomer, mut error) = match self.call_factory(name, &launch) {
             Ok(newcomer) => (Some(newcomer), None),
             Err(error) => {
-                launch.decide(Orders::Void);
+                launch.fail();
                 (None, Some(error))
             }
         };
@@ -138,7 +84,7 @@ impl Engine {
             crew.most_live = crew.most_live.max(crew.live);
             resolve(books, newcomer.ok_or(Failure(&mut error)))
         });
-        launch.changed.notify_one();
+        launch.wake();
         self.changed.notify_all();
         result
     }
@@ -150,7 +96,7 @@ impl Engine {
             discard(payload);
             Err(io::Error::other(cause))
         })?;
-        if !launch.decide(Orders::Confirmed) {
+        if !launch.confirm() {
             return Err(io::Error::other("the thread factory dropped its worker"));
         }
         let launch = launch.clone();

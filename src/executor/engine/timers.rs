@@ -2,13 +2,11 @@
 //!
 //! There is no timer thread: one sleeping worker, the watcher, sleeps only until the first is due.
 
-use super::Engine;
-use super::job::{Job, Work};
-use crate::executor::scheduled::Clock;
-use crate::executor::{RejectReason, Rejected};
+use crate::executor::clock::Clock;
+use crate::executor::job::Job;
 use crate::sync::Parker;
 use crate::task::wait::Deadline;
-use crate::task::{Body, Claimed, DiscardReason, Handle, TaskRef, Ticket, Unpublished, Unqueued};
+use crate::task::{Claimed, TaskRef, Ticket};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,7 +21,7 @@ pub(super) struct Timers {
     by_task: BTreeMap<usize, Key>,
     inserted: u64,
     /// The sleeper that will wake by itself, and when.
-    watcher: Option<(Arc<Parker>, Duration)>,
+    pub(super) watcher: Option<(Arc<Parker>, Duration)>,
 }
 
 impl Timers {
@@ -45,7 +43,7 @@ impl Timers {
         self.by_time.first_key_value().map(|(key, _)| key.0)
     }
 
-    fn insert(&mut self, due: Duration, ticket: Ticket) {
+    pub(super) fn insert(&mut self, due: Duration, ticket: Ticket) {
         self.inserted += 1;
         let key = (due, self.inserted);
         self.by_task.insert(ticket.task().id(), key);
@@ -103,50 +101,3 @@ impl Timers {
 
 /// A manual clock wakes idle workers only, so one that is inside a join looks at it this often.
 const MANUAL_POLL: Duration = Duration::from_millis(1);
-
-impl Engine {
-    pub(in crate::executor) fn schedule<B: Body>(
-        self: &Arc<Self>,
-        due: Duration,
-        body: B,
-    ) -> Result<Handle<B::Output>, Rejected<B>> {
-        let task = Unqueued::new(body);
-        let scheduled = self.update(|books| {
-            let is_open = books.is_open();
-            let Some(timers) = books.intake.timers.as_mut().filter(|_| is_open) else {
-                return books.refuse(RejectReason::Shutdown);
-            };
-            timers.insert(due, task.ticket());
-            books.intake.accepted += 1;
-            Ok(())
-        });
-        self.answer(task, scheduled)
-    }
-
-    /// Counts a refusal that needed no look at the books.
-    pub(in crate::executor) fn count_rejection(&self) {
-        self.update(|books| books.outlet.tally.rejected += 1);
-    }
-
-    /// Schedules the next run of a periodic task, which counts as a task of its own.
-    pub(super) fn repeat(&self, claimed: Claimed, due: Duration) -> Option<Unpublished> {
-        let scheduled = self.update(|books| {
-            books.intake.accepted += 1;
-            let is_open = books.is_open();
-            match books.intake.timers.as_mut().filter(|_| is_open) {
-                Some(timers) => claimed.unclaim().map(|ticket| timers.insert(due, ticket)),
-                None => Err(claimed),
-            }
-        });
-        self.discard(Work::Tracked(scheduled.err()?), DiscardReason::Cancelled)
-    }
-
-    /// A manual clock has moved, which no sleeper would notice.
-    pub(in crate::executor) fn clock_moved(&self) {
-        self.update(|books| {
-            if let Some(timers) = &mut books.intake.timers {
-                timers.watcher = None;
-            }
-        });
-    }
-}

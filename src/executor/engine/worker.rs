@@ -1,15 +1,14 @@
 //! The life of a worker thread.
 
 use super::books::Books;
-use super::job::Work;
-use super::{Engine, lock_briefly};
+use super::state::{Engine, lock_briefly};
+use crate::executor::job::Work;
 use crate::sync::Parker;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::backoff::{Backoff, excuse_yields, pause};
 use crate::sync::thread::JoinHandle;
 use crate::task::wait::Deadline;
 use crate::unwind::discard;
-use std::cell::Cell;
 use std::sync::Arc;
 
 /// More searchers than this would only fight over the locks, so the rest sleep at once.
@@ -18,11 +17,6 @@ const MOST_SPINNERS: usize = 2;
 const BATCHING_PAUSES: u32 = if cfg!(tine_loom) { 0 } else { 32 };
 /// If others complete this many tasks while a searcher is off its core, it was not missed.
 const BRISK_RUN: u64 = 1024;
-
-crate::sync::per_thread! {
-    /// The number of the engine that this thread belongs to, or zero.
-    static EMPLOYER: Cell<usize> = Cell::new(0);
-}
 
 /// What a worker does next. The books already count it as doing so.
 enum Turn {
@@ -40,12 +34,8 @@ struct Search {
 }
 
 impl Engine {
-    pub(super) fn owns_this_thread(&self) -> bool {
-        EMPLOYER.with(Cell::get) == self.number
-    }
-
     pub(super) fn work(&self, first: Option<Work>, own_handle: JoinHandle<()>) {
-        EMPLOYER.with(|employer| employer.set(self.number));
+        self.employ_this_thread();
         let parker = Arc::new(Parker::default());
         let mut next = first.or_else(|| self.idle(&parker, Search::default()));
         while let Some(work) = next {

@@ -1,10 +1,13 @@
 //! Configuring a `ScheduledExecutor`.
 
-use super::{Clock, ManualClock, ScheduledExecutor};
+use super::executor::ScheduledExecutor;
+use crate::executor::clock::{Clock, ManualClock};
 use crate::executor::common::builder_methods;
-use crate::executor::engine::{Engine, Settings};
+use crate::executor::engine::Engine;
 use crate::executor::limits::Limits;
+use crate::executor::settings::Settings;
 use crate::executor::{BuildError, Growth, Queue};
+use std::sync::Arc;
 use std::time::Instant;
 use std::{fmt, io};
 
@@ -15,6 +18,27 @@ pub struct ScheduledBuilder {
     threads: Option<usize>,
     clock: Option<ManualClock>,
     settings: Settings,
+}
+
+impl ScheduledExecutor {
+    /// Starts an executor with this many threads.
+    ///
+    /// ```
+    /// let timers = tine::executor::ScheduledExecutor::new(2).unwrap();
+    /// assert_eq!(timers.stats().pool_size, 2);
+    /// ```
+    pub fn new(threads: usize) -> Result<Self, BuildError> {
+        Self::builder().threads(threads).build()
+    }
+
+    /// Starts to configure an executor.
+    ///
+    /// ```
+    /// assert!(tine::executor::ScheduledExecutor::builder().threads(2).build().is_ok());
+    /// ```
+    pub fn builder() -> ScheduledBuilder {
+        ScheduledBuilder::default()
+    }
 }
 
 impl ScheduledBuilder {
@@ -59,7 +83,7 @@ impl ScheduledBuilder {
         let clock = self.clock.map_or_else(system, Clock::Manual);
         let engine = Engine::new(limits, self.settings, Some(clock.clone()));
         if let Clock::Manual(clock) = &clock {
-            clock.add_user(&engine);
+            clock.add_user(Arc::<Engine>::downgrade(&engine));
         }
         let executor = ScheduledExecutor { engine, clock };
         let started = executor.engine.prestart();

@@ -1,6 +1,6 @@
 //! A task that repeats, and when it runs next.
 
-use super::Clock;
+use crate::executor::clock::Clock;
 use crate::task::{Body, Step};
 use std::time::Duration;
 

@@ -1,6 +1,5 @@
 //! Where a scheduled executor gets the time.
 
-use crate::executor::engine::Engine;
 use crate::sync::{Mutex, lock};
 use std::fmt;
 use std::sync::{Arc, Weak};
@@ -8,13 +7,13 @@ use std::time::{Duration, Instant};
 
 /// Gives times as durations since its origin, which saturate where an `Instant` would overflow.
 #[derive(Clone)]
-pub(in crate::executor) enum Clock {
+pub(super) enum Clock {
     System(Instant),
     Manual(ManualClock),
 }
 
 impl Clock {
-    pub(in crate::executor) fn now(&self) -> Duration {
+    pub(super) fn now(&self) -> Duration {
         match self {
             Clock::System(origin) => origin.elapsed(),
             Clock::Manual(clock) => clock.now(),
@@ -26,7 +25,7 @@ impl Clock {
     }
 
     /// `None` if real time does not move this clock.
-    pub(in crate::executor) fn real_time_until(&self, due: Duration) -> Option<Duration> {
+    pub(super) fn real_time_until(&self, due: Duration) -> Option<Duration> {
         matches!(self, Clock::System(_)).then(|| due.saturating_sub(self.now()))
     }
 }
@@ -36,10 +35,15 @@ impl Clock {
 #[derive(Clone, Default)]
 pub struct ManualClock(Arc<Mutex<Face>>);
 
+/// What must hear when a manual clock moves, since no sleeper would notice.
+pub(super) trait ClockUser: Send + Sync {
+    fn clock_moved(&self);
+}
+
 #[derive(Default)]
 struct Face {
     now: Duration,
-    users: Vec<Weak<Engine>>,
+    users: Vec<Weak<dyn ClockUser>>,
 }
 
 impl ManualClock {
@@ -82,13 +86,13 @@ impl ManualClock {
         face.now = face.now.saturating_add(time).min(end_of_time);
         let users: Vec<_> = face.users.iter().filter_map(Weak::upgrade).collect();
         drop(face);
-        users.iter().for_each(|engine| engine.clock_moved());
+        users.iter().for_each(|user| user.clock_moved());
     }
 
-    pub(super) fn add_user(&self, engine: &Arc<Engine>) {
+    pub(super) fn add_user(&self, user: Weak<dyn ClockUser>) {
         let users = &mut lock(&self.0).users;
         users.retain(|user| user.strong_count() > 0);
-        users.push(Arc::downgrade(engine));
+        users.push(user);
     }
 }
 

@@ -4,7 +4,7 @@ use super::thunk::Thunk;
 use crate::task::{Claimed, Ticket};
 
 /// A task that waits.
-pub(in crate::executor) enum Job {
+pub(super) enum Job {
     /// From `execute`: nobody but the queue can reach it.
     Bare(Thunk),
     /// From `submit`: its handle can claim it too.
@@ -12,7 +12,7 @@ pub(in crate::executor) enum Job {
 }
 
 /// A task that this thread must run or discard.
-pub(in crate::executor) enum Work {
+pub(super) enum Work {
     Bare(Thunk),
     Tracked(Claimed),
 }
@@ -31,7 +31,7 @@ impl Job {
     }
 
     /// Runs a job that was handed back, outside any executor. Only a handle hears of a panic.
-    pub(in crate::executor) fn run_alone(self) {
+    pub(super) fn run_alone(self) {
         match self.claim() {
             Some(Work::Bare(thunk)) => thunk.call(),
             Some(Work::Tracked(claimed)) => drop(claimed.run(None, |_| {})),
