@@ -109,6 +109,46 @@ fn the_environment_sets_only_the_default_kind_of_pool() {
     }
 }
 
+#[test]
+fn bridges_take_turns_on_a_pool_of_one() {
+    for is_open in ["0", "1"] {
+        isolated(
+            &[("TINE_NUM_THREADS", "1"), ("TINE_CALLER_RUNS", is_open)],
+            || {
+                let crowd = Crowd::default();
+                let run = |_| {
+                    assert_eq!(tine::current_thread_index(), Some(0));
+                    crowd.during(|| nap(200));
+                };
+                std::thread::scope(|callers| {
+                    for _ in 0..4 {
+                        callers.spawn(|| (0..20).par_bridge().for_each(run));
+                    }
+                });
+                assert_eq!(crowd.most.into_inner(), 1);
+            },
+        );
+    }
+}
+
+#[test]
+fn a_bridge_folds_and_reduces_inside_the_pool() {
+    for is_open in ["0", "1"] {
+        isolated(
+            &[("TINE_NUM_THREADS", "3"), ("TINE_CALLER_RUNS", is_open)],
+            || {
+                let meeting = Meeting::of(3);
+                let add = |left, right| {
+                    assert!(tine::current_thread_index().is_some());
+                    left + right
+                };
+                let items = (1..=3).par_bridge().inspect(|_| meeting.attend());
+                assert_eq!(items.reduce(|| add(0, 0), add), 6);
+            },
+        );
+    }
+}
+
 /// Leaves room in the address space for this many more stacks of a gibibyte.
 fn allow_threads(count: u64) {
     let statm = std::fs::read_to_string("/proc/self/statm").unwrap();

@@ -1,14 +1,33 @@
-use crate::support::*;
+use crate::shared::{Crowd, HANG, nap};
+use crate::support::{Census, Counted, Meeting, assert_fails, fail, lengths, seeded};
 use proptest::prelude::*;
+use std::cell::RefCell;
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::sync::{LazyLock, mpsc};
 use tine::prelude::*;
+use tine::{ThreadPool, ThreadPoolBuilder, Yield};
+
+/// An open pool and a fixed one.
+fn both_kinds(threads: usize) -> [ThreadPool; 2] {
+    [true, false].map(|is_open| {
+        let builder = ThreadPoolBuilder::new().num_threads(threads);
+        builder.caller_runs(is_open).build().unwrap()
+    })
+}
+
+fn on_pools_of(threads: usize, check: impl Fn() + Sync) {
+    (both_kinds(threads).iter()).for_each(|pool| pool.install(&check));
+}
+
+fn on_each_pool(check: impl Fn() + Sync) {
+    static POOLS: LazyLock<[[ThreadPool; 2]; 4]> = LazyLock::new(|| [1, 2, 3, 8].map(both_kinds));
+    (POOLS.iter().flatten()).for_each(|pool| pool.install(&check));
+}
 
 /// Long enough for other threads to join in.
 fn dawdle() {
-    std::thread::sleep(Duration::from_micros(20));
+    nap(20);
 }
 
 proptest! {
@@ -35,8 +54,7 @@ fn a_source_may_wait_for_its_last_item_to_be_run() {
     on_each_pool(|| {
         let (sender, receiver) = mpsc::channel();
         sender.send(0).unwrap();
-        let source =
-            iter::from_fn(move || Some(receiver.recv_timeout(Duration::from_secs(30)).unwrap()));
+        let source = iter::from_fn(move || Some(receiver.recv_timeout(HANG).unwrap()));
         let replies = source
             .take(2000)
             .par_bridge()
@@ -52,7 +70,7 @@ fn a_fast_source_may_stop_until_all_its_items_have_run() {
         let source = (1..=200_000).inspect(move |item| {
             if item % 20_011 == 0 {
                 let earlier = if *item == 20_011 { 20_010 } else { 20_011 };
-                (0..earlier).for_each(|_| ran.recv_timeout(Duration::from_secs(30)).unwrap());
+                (0..earlier).for_each(|_| ran.recv_timeout(HANG).unwrap());
             }
         });
         assert_eq!(source.par_bridge().map(|_| run.send(())).count(), 200_000);
@@ -74,7 +92,7 @@ fn items_may_wait_for_earlier_ones() {
 }
 
 #[test]
-fn items_that_were_pulled_ahead_are_dropped_once_after_a_hit() {
+fn each_item_is_dropped_once_after_a_hit() {
     on_each_pool(|| {
         let (census, items) = Census::of(100_000);
         let hit = items.into_iter().par_bridge().any(|item| item.id == 90_000);
@@ -86,19 +104,21 @@ fn items_that_were_pulled_ahead_are_dropped_once_after_a_hit() {
 #[test]
 fn slow_items_run_at_once_even_after_many_cheap_ones() {
     for (threads, cheap) in [(2, 0), (8, 0), (2, 200_000), (8, 200_000)] {
-        let meeting = Meeting::of(threads);
-        let slow = (0..cheap + threads)
-            .par_bridge()
-            .filter(|&item| item >= cheap);
-        pool(threads).install(|| slow.for_each(|_| meeting.attend()));
+        on_pools_of(threads, || {
+            let meeting = Meeting::of(threads);
+            let slow = (0..cheap + threads)
+                .par_bridge()
+                .filter(|&item| item >= cheap);
+            slow.for_each(|_| meeting.attend());
+        });
     }
 }
 
 #[test]
 fn slow_items_run_at_once_after_the_source_has_blocked() {
-    let meeting = Meeting::of(3);
-    let source = (0..5).inspect(|_| std::thread::sleep(Duration::from_millis(3)));
-    pool(3).install(|| {
+    on_pools_of(3, || {
+        let meeting = Meeting::of(3);
+        let source = (0..5).inspect(|_| nap(3000));
         source
             .par_bridge()
             .filter(|&item| item >= 2)
@@ -107,25 +127,238 @@ fn slow_items_run_at_once_after_the_source_has_blocked() {
 }
 
 #[test]
-fn no_thread_pulls_far_ahead_or_starts_a_second_folder() {
+fn no_thread_pulls_ahead() {
     on_each_pool(|| {
-        let (threads, open, folders) = (
-            tine::current_num_threads(),
-            AtomicUsize::new(0),
-            AtomicUsize::new(0),
-        );
-        let most = if threads == 1 { 1 } else { 64 * threads };
-        let source = (0..20_000).inspect(|_| assert!(open.fetch_add(1, SeqCst) < most));
-        source.par_bridge().for_each_init(
-            || folders.fetch_add(1, SeqCst),
-            |_, item| {
-                if item % 500 == 0 {
-                    dawdle();
-                }
-                open.fetch_sub(1, SeqCst);
+        let (threads, open) = (tine::current_num_threads(), AtomicUsize::new(0));
+        let source = (0..20_000).inspect(|_| assert!(open.fetch_add(1, SeqCst) < threads));
+        source.par_bridge().for_each(|item| {
+            if item % 500 == 0 {
+                dawdle();
+            }
+            open.fetch_sub(1, SeqCst);
+        });
+    });
+}
+
+#[test]
+fn threads_that_come_and_go_start_few_folders() {
+    on_pools_of(2, || {
+        let source = (0..200).inspect(|_| nap(1000));
+        let sizes = source.par_bridge().fold(
+            || 0,
+            |size, _| {
+                nap(100);
+                size + 1
             },
         );
-        assert!(folders.into_inner() <= threads);
+        let sizes: Vec<usize> = sizes.collect();
+        assert_eq!(sizes.iter().sum::<usize>(), 200);
+        // Patience doubles with every two folders, so this many would take minutes.
+        assert!(sizes.len() < 40, "{} folders", sizes.len());
+    });
+}
+
+/// Stops and resumes one source 20 times. Each item that has left it must have reached a closure.
+macro_rules! assert_resumes {
+    (|$items:ident, $goes_on:ident| $stop:expr) => {
+        on_each_pool(|| {
+            for spacing in [3, 400] {
+                let (mut source, seen) = (0_usize.., AtomicUsize::new(0));
+                for _ in 0..20 {
+                    let last = source.start + 10 * spacing;
+                    let $goes_on = |item: usize| item < last;
+                    let $items = source.by_ref().par_bridge().inspect(|item| {
+                        seen.fetch_add(1, SeqCst);
+                        if item % spacing == 0 {
+                            dawdle();
+                        }
+                    });
+                    let _ = $stop;
+                    assert_eq!(seen.load(SeqCst), source.start, stringify!($stop));
+                }
+            }
+        })
+    };
+}
+
+#[test]
+fn no_item_is_lost_when_a_consumer_stops() {
+    assert_resumes!(|items, ok| items.try_for_each(|item| ok(item).then_some(())));
+    assert_resumes!(|items, ok| items.all(ok));
+    assert_resumes!(|items, ok| items.find_first(|&item| !ok(item)));
+    assert_resumes!(|items, ok| items
+        .map(|item| ok(item).then_some(item))
+        .try_reduce_with(|a, b| Some(a.max(b))));
+    assert_resumes!(|items, ok| items
+        .map(|item| ok(item).then_some(item))
+        .collect::<Option<Vec<_>>>());
+}
+
+#[test]
+fn no_item_is_lost_when_an_adaptor_stops() {
+    assert_resumes!(|items, _ok| items.take_any(30).count());
+    assert_resumes!(|items, _ok| items.take_any(0).count());
+    assert_resumes!(|items, ok| items.take_any_while(|&item| ok(item)).count());
+    assert_resumes!(|items, ok| items
+        .map(|item| ok(item).then_some(item))
+        .while_some()
+        .count());
+    assert_resumes!(|items, ok| items
+        .try_fold(|| (), |(), item| ok(item).then_some(()))
+        .count());
+    assert_resumes!(|items, ok| items.panic_fuse().all(ok));
+    assert_resumes!(|items, ok| items.flat_map(|item| vec![item; 3]).all(ok));
+    assert_resumes!(|items, ok| items.flat_map_iter(|item| [item; 3]).all(ok));
+}
+
+#[test]
+fn an_item_is_run_even_if_the_consumer_fills_while_it_is_pulled() {
+    // The second item leaves the source only when the first has failed.
+    macro_rules! check {
+        (|$items:ident| $stop:expr) => {
+            on_pools_of(2, || {
+                let (pulling, seen) = (Meeting::of(2), AtomicUsize::new(0));
+                let source = (0..2).inspect(|&item| {
+                    if item == 1 {
+                        pulling.attend();
+                        nap(20_000);
+                    }
+                });
+                let $items = source.par_bridge().map(|item| {
+                    seen.fetch_add(1, SeqCst);
+                    pulling.attend();
+                    (item > 0).then_some(item)
+                });
+                let _ = $stop;
+                assert_eq!(seen.into_inner(), 2, stringify!($stop));
+            })
+        };
+    }
+    check!(|items| items.try_for_each(|item| item.map(drop)));
+    check!(|items| items.collect::<Option<Vec<_>>>());
+    check!(|items| items.while_some().count());
+    check!(|items| items.take_any(1).count());
+}
+
+#[test]
+fn a_failure_on_any_thread_stops_them_all() {
+    // One item for each thread, and so for each place in the order of the folders. The source is
+    // endless, and the folders before the failing one are never full.
+    macro_rules! check {
+        (|$results:ident| $first_error:expr) => {
+            on_pools_of(4, || {
+                for failing in 0..4 {
+                    let meeting = Meeting::of(4);
+                    let $results = (0_u64..).par_bridge().map(|item| {
+                        meeting.attend();
+                        if item == failing { Err(item) } else { Ok(()) }
+                    });
+                    assert_eq!($first_error, Err(failing));
+                }
+            })
+        };
+    }
+    check!(|results| results.try_for_each(|result| result));
+    check!(|results| results.collect::<Result<(), _>>());
+    check!(|results| results.find_first(Result::is_err).unwrap());
+    check!(|results| results
+        .flat_map(|result| vec![result; 3])
+        .try_for_each(|result| result));
+    check!(|results| results
+        .try_fold(|| (), |(), result| result)
+        .collect::<Result<(), _>>());
+}
+
+#[test]
+fn a_source_may_be_fed_by_its_own_items() {
+    const LEN: usize = 3000;
+    for threads in [2, 32] {
+        on_pools_of(threads, || {
+            let (sender, receiver) = mpsc::channel();
+            sender.send(0).unwrap();
+            let source = iter::from_fn(move || Some(receiver.recv_timeout(HANG).unwrap()));
+            let visit = |&node: &usize| {
+                if node % 7 == 0 {
+                    dawdle();
+                }
+                (2 * node + 1..LEN.min(2 * node + 3)).for_each(|child| sender.send(child).unwrap());
+            };
+            let total: usize = source.take(LEN).par_bridge().inspect(visit).sum();
+            assert_eq!(total, (0..LEN).sum());
+        });
+    }
+}
+
+#[test]
+fn a_wait_on_another_pool_never_runs_one_item_inside_another() {
+    thread_local!(static BUSY: RefCell<()> = const { RefCell::new(()) });
+    for other in both_kinds(2) {
+        on_each_pool(|| {
+            let run = |_| BUSY.with_borrow_mut(|()| other.install(|| nap(300)));
+            assert_eq!((0..60).par_bridge().map(run).count(), 60);
+        });
+    }
+}
+
+#[test]
+fn a_thread_that_waits_for_the_source_goes_back_to_the_pool() {
+    on_pools_of(2, || {
+        let (joined, blocked, helped) = (Meeting::of(2), Meeting::of(2), Meeting::of(2));
+        // The third pull needs the thread that has run the second item, and then waits for the lock.
+        let source = (0..3).inspect(|&item| {
+            if item == 2 {
+                blocked.attend();
+                tine::scope(|scope| {
+                    scope.spawn(|_| helped.attend());
+                    helped.attend();
+                });
+            }
+        });
+        let run = |item| {
+            joined.attend();
+            if item == 1 {
+                blocked.attend();
+            }
+        };
+        assert_eq!(source.par_bridge().map(run).count(), 3);
+    });
+}
+
+#[test]
+fn a_yield_never_runs_one_item_inside_another() {
+    thread_local!(static BUSY: RefCell<()> = const { RefCell::new(()) });
+    on_each_pool(|| {
+        let run =
+            |_| BUSY.with_borrow_mut(|()| while tine::yield_local() == Some(Yield::Executed) {});
+        assert_eq!((0..2000).par_bridge().map(run).count(), 2000);
+    });
+}
+
+#[test]
+fn slow_items_that_yield_are_shared() {
+    on_pools_of(2, || {
+        let crowd = Crowd::default();
+        let source = (0..5000).take_while(|_| crowd.most.load(SeqCst) < 2);
+        source.par_bridge().for_each(|_| {
+            while tine::yield_now() == Some(Yield::Executed) {}
+            crowd.during(|| nap(2000));
+        });
+        assert_eq!(crowd.most.into_inner(), 2);
+    });
+}
+
+#[test]
+fn a_bridge_may_run_under_a_yield() {
+    on_pools_of(3, || {
+        let (sender, receiver) = mpsc::channel();
+        tine::spawn(move || {
+            let source = (0..50).inspect(|_| nap(500));
+            sender
+                .send(source.par_bridge().inspect(|_| dawdle()).count())
+                .unwrap();
+        });
+        tine::yield_local();
+        assert_eq!(receiver.recv_timeout(HANG), Ok(50));
     });
 }
 
@@ -198,31 +431,30 @@ fn each_item_is_dropped_once_after_a_panic() {
 
 #[test]
 fn a_thread_that_is_stuck_in_an_item_is_no_help() {
-    let pool = pool(2);
-    // The source waits for its items to be run: after each one, or after a long burst.
-    for (burst, stuck) in [
-        (1, 0),
-        (1, 5),
-        (1, 21),
-        (1, 300),
-        (20_000, 3000),
-        (20_000, 9001),
-    ] {
-        let (len, done) = (burst.max(1000) + 1, AtomicUsize::new(0));
-        let wait_for = |count| {
-            let start = std::time::Instant::now();
-            while done.load(SeqCst) < count {
-                assert!(start.elapsed().as_secs() < 30, "an item was held back");
-                std::thread::yield_now();
-            }
-        };
-        let source = (0..len).inspect(|&item| wait_for(item / burst * burst));
-        pool.install(|| {
+    on_pools_of(2, || {
+        // The source waits for its items to be run: after each one, or after a long burst.
+        for (burst, stuck) in [
+            (1, 0),
+            (1, 5),
+            (1, 21),
+            (1, 300),
+            (20_000, 3000),
+            (20_000, 9001),
+        ] {
+            let (len, done) = (burst.max(1000) + 1, AtomicUsize::new(0));
+            let wait_for = |count| {
+                let start = std::time::Instant::now();
+                while done.load(SeqCst) < count {
+                    assert!(start.elapsed() < HANG, "an item was held back");
+                    std::thread::yield_now();
+                }
+            };
+            let source = (0..len).inspect(|&item| wait_for(item / burst * burst));
             source.par_bridge().for_each(|item| {
                 done.fetch_add(1, SeqCst);
                 wait_for(if item == stuck { len } else { 0 });
             });
-        });
-        assert_eq!(done.into_inner(), len);
-    }
+            assert_eq!(done.into_inner(), len);
+        }
+    });
 }

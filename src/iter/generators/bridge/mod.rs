@@ -1,16 +1,13 @@
 //! Feeding a sequential iterator to several threads.
 //!
-//! Threads pull from it in turn (`gate`), and more of them join while that helps (`team`, `traffic`).
-//! Passing the lock between cores costs more than a cheap item does, so while items are quick a
-//! thread pulls a batch (`batch`). Any `next()` may block, however. So each item goes straight into
-//! the thread's *tray*, where the others look when a turn takes long (`supply`), and a thread that
-//! sees no other at the gate runs each item before it pulls the next.
+//! A thread takes a lock (`lock`), pulls one item, and runs it. Helpers join while that pays and go
+//! back to the pool when it does not (`shared`). Each gets a part of the consumer (`drive`).
 
-mod batch;
-mod gate;
-mod supply;
-mod team;
-mod traffic;
+mod drive;
+mod lock;
+#[cfg(all(test, tine_loom))]
+mod models;
+mod shared;
 
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Folder, UnindexedConsumer};
@@ -26,8 +23,9 @@ pub trait ParallelBridge: Sized {
     /// parallel calls of its own. Nothing is pulled after the first `None`. Where a source has a
     /// parallel iterator of its own, that one is faster.
     ///
-    /// While the source and the items are quick, a thread pulls up to 64 items ahead. Other threads
-    /// run those if it blocks. If the consumer stops early, or something panics, they are dropped.
+    /// A thread pulls an item only when it is ready to run it, so an iterator lent by `by_ref` can
+    /// go on after an early stop. An error on any thread stops them all, though a call of `next`
+    /// that has begun is waited for. Very cheap items stay on one thread.
     ///
     /// ```
     /// use tine::prelude::*;
@@ -53,16 +51,24 @@ impl<Iter: Iterator<Item: Send> + Send> ParallelIterator for IterBridge<Iter> {
     type Item = Iter::Item;
 
     fn drive_unindexed<C: UnindexedConsumer<Iter::Item>>(self, consumer: C) -> C::Result {
-        let threads = pool::current_num_threads();
         if consumer.full() {
             return then_drop(consumer, self).into_folder().complete();
         }
-        match threads {
-            1 => consumer
-                .into_folder()
-                .consume_iter(self.0.fuse())
-                .complete(),
-            _ => team::run(self.0, consumer, threads),
-        }
+        // The scope only enters the pool, where all of the user's code must run.
+        pool::scope(|_| match pool::current_num_threads() {
+            1 => feed_alone(self.0, consumer.into_folder()).complete(),
+            threads => drive::drive(self.0, consumer, threads),
+        })
     }
+}
+
+/// Not by `consume_iter`, which may take an item before it finds that it is full.
+#[inline]
+fn feed_alone<I: Iterator, F: Folder<I::Item>>(mut source: I, mut folder: F) -> F {
+    while !folder.full()
+        && let Some(item) = source.next()
+    {
+        folder = folder.consume(item);
+    }
+    then_drop(folder, source)
 }
