@@ -1,5 +1,6 @@
 //! One module for each kind of work.
 
+mod bridge;
 mod collects;
 mod executor;
 mod extras;
@@ -23,6 +24,7 @@ pub fn all() -> Vec<Case> {
     cases.extend(tasks::cases());
     cases.extend(sorts::cases());
     cases.extend(sources::cases());
+    cases.extend(bridge::cases());
     cases.extend(collects::cases());
     cases.extend(text::cases());
     cases.extend(programs::cases());

@@ -1,16 +1,16 @@
-//! Slices in pieces, drains, the small sources, tree walks and `par_bridge`.
+//! Slices in pieces, drains, the small sources and tree walks.
 
 use crate::{Case, Contender};
 use std::hint::black_box;
 
 const SIZES: [(&str, usize); 3] = [("100", 100), ("10k", 10_000), ("2M", 2_000_000)];
 
-fn numbers(len: usize) -> Vec<u64> {
+pub(super) fn numbers(len: usize) -> Vec<u64> {
     (0..len as u64).map(|item| scramble(item, 2)).collect()
 }
 
 /// About a nanosecond and a half for each round.
-fn scramble(seed: u64, rounds: u32) -> u64 {
+pub(super) fn scramble(seed: u64, rounds: u32) -> u64 {
     let mix = |state: u64, _| (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (0..rounds).fold(seed + 1, mix) >> 40
 }
@@ -72,10 +72,7 @@ macro_rules! compare {
 }
 
 pub fn cases() -> Vec<Case> {
-    [slices(), others(), bridges()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [slices(), others()].into_iter().flatten().collect()
 }
 
 fn slices() -> Vec<Case> {
@@ -248,53 +245,6 @@ fn others() -> Vec<Case> {
         SIZES,
         |items, lib| sum_tree(items.len(), lopsided),
         lib::iter::walk_tree(items.len(), lopsided).sum::<usize>()
-    );
-    cases
-}
-
-fn bridges() -> Vec<Case> {
-    let mut cases = Vec::new();
-    let sizes = [SIZES[0], SIZES[1], ("1M", 1_000_000)];
-    compare!(
-        cases,
-        "bridge",
-        "cheap items",
-        sizes,
-        |items, lib| items.iter().map(|&item| scramble(item, 2)).sum::<u64>(),
-        items
-            .iter()
-            .par_bridge()
-            .map(|&item| scramble(item, 2))
-            .sum::<u64>()
-    );
-    for rounds in [30, 100, 300, 3000] {
-        compare!(
-            cases,
-            "bridge",
-            format!("{rounds} rounds an item"),
-            [SIZES[1]],
-            |items, lib| items
-                .iter()
-                .map(|&item| scramble(item, rounds))
-                .sum::<u64>(),
-            items
-                .iter()
-                .par_bridge()
-                .map(|&item| scramble(item, rounds))
-                .sum::<u64>()
-        );
-    }
-    compare!(
-        cases,
-        "bridge",
-        "slow source",
-        [SIZES[1]],
-        |items, lib| items.iter().map(|&item| scramble(item, 200)).sum::<u64>(),
-        items
-            .iter()
-            .map(|&item| scramble(item, 200))
-            .par_bridge()
-            .sum::<u64>()
     );
     cases
 }
