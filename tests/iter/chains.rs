@@ -149,3 +149,25 @@ proptest! {
         check!((0..len).into_par_iter(), 0..len; max_len(n[0]), positions(0), flat_map(n[1]));
     }
 }
+
+#[test]
+fn separators_stay_between_the_items_of_a_chain() {
+    let letters = |dropped: &'static str| {
+        let first = vec!["a", "b"].into_par_iter();
+        let kept = first.filter(move |letter| !dropped.contains(letter));
+        kept.chain(vec!["c", "d"]).intersperse(",")
+    };
+    for pool in pools() {
+        for (dropped, expected) in [("", "a,b,c,d"), ("a", "b,c,d"), ("ab", "c,d")] {
+            pool.install(|| {
+                assert_eq!(letters(dropped).collect::<String>(), expected);
+                let nested = || vec![dropped; 3].into_par_iter().flat_map(letters);
+                assert_eq!(nested().collect::<String>(), expected.repeat(3));
+                assert_eq!(nested().find_first(|_| true), Some(&expected[..1]));
+                let mut extended = String::from(">");
+                extended.par_extend(letters(dropped));
+                assert_eq!(extended, format!(">{expected}"));
+            });
+        }
+    }
+}

@@ -10,6 +10,7 @@ use crate::iter::repeated::Repeated;
 use crate::iter::total::by_words;
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::unwind::then_drop;
+use std::cell::Cell;
 
 /// The iterator of [`intersperse`](ParallelIterator::intersperse).
 #[must_use = "a parallel iterator does nothing until it is consumed"]
@@ -24,15 +25,15 @@ impl<I: ParallelIterator<Item: Clone>> ParallelIterator for Intersperse<I> {
 
     fn drive_unindexed<C: UnindexedConsumer<I::Item>>(self, consumer: C) -> C::Result {
         let Intersperse { base, separator } = self;
-        let (result, _) = match base.opt_len() {
-            Some(_) => base.drive_unindexed(Spaced {
+        if base.opt_len().is_some() {
+            return base.drive_unindexed(Spaced {
                 base: consumer,
                 separator,
                 is_first: true,
-            }),
-            None => base.drive_unindexed(Separated(consumer, separator)),
-        };
-        result
+            });
+        }
+        let whole = base.drive_unindexed(Separated::new(consumer, separator, true));
+        whole.after_gap(false)
     }
 
     fn opt_len(&self) -> Option<usize> {
@@ -89,8 +90,8 @@ struct Spaced<C, T> {
 
 impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
     type Folder = Separating<C::Folder, T>;
-    type Reducer = Adjoin<C::Reducer>;
-    type Result = (C::Result, bool);
+    type Reducer = C::Reducer;
+    type Result = C::Result;
     const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
@@ -115,7 +116,7 @@ impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
                 is_first,
             },
             right,
-            Adjoin(reducer),
+            reducer,
         )
     }
 
@@ -148,64 +149,132 @@ impl<T: Clone + Send, C: Consumer<T>> UnindexedConsumer<T> for Spaced<C, T> {
     }
 }
 
-struct Adjoin<R>(R);
+/// For a base without a length. Only a reducer can know whether a separator belongs before a part.
+/// But a reducer has no place among the items, so each part keeps one free: its [`Gap`].
+struct Separated<C, T> {
+    base: C,
+    separator: T,
+    is_first: Cell<bool>,
+}
 
-impl<T, R: Reducer<T>> Reducer<(T, bool)> for Adjoin<R> {
-    fn reduce(self, left: (T, bool), right: (T, bool)) -> (T, bool) {
-        (self.0.reduce(left.0, right.0), left.1 || right.1)
+impl<C, T> Separated<C, T> {
+    fn new(base: C, separator: T, is_first: bool) -> Self {
+        Separated {
+            base,
+            separator,
+            is_first: Cell::new(is_first),
+        }
     }
 }
 
-/// A consumer and the separator. Its result also says whether there was any item, because only the
-/// reducer can know whether a separator belongs between two parts. It serves as that reducer too.
-struct Separated<C, T>(C, T);
-
 impl<T: Clone + Send, C: UnindexedConsumer<T>> Consumer<T> for Separated<C, T> {
-    type Folder = Separating<C::Folder, T>;
-    type Reducer = Self;
-    type Result = (C::Result, bool);
+    type Folder = AfterGap<C, T>;
+    type Reducer = Adjoin<C::Reducer>;
+    type Result = Part<C, T>;
     const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
-    fn split_at(self, _: usize) -> (Self, Self, Self) {
-        let (left, between) = (self.split_off_left(), self.split_off_left());
-        (left, self, between)
+    fn split_at(self, _: usize) -> (Self, Self, Self::Reducer) {
+        let (left, reducer) = (self.split_off_left(), self.to_reducer());
+        (left, self, reducer)
     }
 
     fn into_folder(self) -> Self::Folder {
-        Separating {
-            base: self.0.into_folder(),
-            separator: self.1,
-            started: false,
+        let gap = || Gap(self.base.split_off_left(), self.separator.clone());
+        AfterGap {
+            gap: (!self.is_first.get()).then(gap),
+            items: Separating {
+                base: self.base.into_folder(),
+                separator: self.separator,
+                started: false,
+            },
         }
     }
 
     fn full(&self) -> bool {
-        self.0.full()
+        self.base.full()
     }
 }
 
 impl<T: Clone + Send, C: UnindexedConsumer<T>> UnindexedConsumer<T> for Separated<C, T> {
     fn split_off_left(&self) -> Self {
-        Separated(self.0.split_off_left(), self.1.clone())
+        let (base, separator) = (self.base.split_off_left(), self.separator.clone());
+        Separated::new(base, separator, self.is_first.replace(false))
     }
 
-    fn to_reducer(&self) -> Self {
-        self.split_off_left()
+    fn to_reducer(&self) -> Self::Reducer {
+        Adjoin(self.base.to_reducer())
     }
 }
 
-impl<T, C: UnindexedConsumer<T>> Reducer<(C::Result, bool)> for Separated<C, T> {
-    fn reduce(self, left: (C::Result, bool), right: (C::Result, bool)) -> (C::Result, bool) {
-        let (inner, outer) = (self.0.to_reducer(), self.0.to_reducer());
-        let mut front = left.0;
-        if left.1 && right.1 {
-            front = inner.reduce(front, self.0.into_folder().consume(self.1).complete());
-        } else {
-            drop((self.0, self.1, inner));
+/// The consumer of the place just before a part, and the separator that it may get.
+struct Gap<C, T>(C, T);
+
+struct AfterGap<C: Consumer<T>, T> {
+    gap: Option<Gap<C, T>>,
+    items: Separating<C::Folder, T>,
+}
+
+impl<T: Clone, C: Consumer<T>> Folder<T> for AfterGap<C, T> {
+    type Result = Part<C, T>;
+
+    #[inline]
+    fn consume(self, item: T) -> Self {
+        self.consume_iter([item])
+    }
+
+    #[inline]
+    fn consume_iter<I: IntoIterator<Item = T>>(mut self, items: I) -> Self {
+        self.items = self.items.consume_iter(items);
+        self
+    }
+
+    fn complete(self) -> Part<C, T> {
+        Part {
+            has_items: self.items.started,
+            result: self.items.complete(),
+            gap: self.gap,
         }
-        (outer.reduce(front, right.0), left.1 || right.1)
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.items.full()
+    }
+}
+
+struct Part<C: Consumer<T>, T> {
+    /// The first part has none.
+    gap: Option<Gap<C, T>>,
+    has_items: bool,
+    result: C::Result,
+}
+
+impl<T, C: UnindexedConsumer<T>> Part<C, T> {
+    /// The result, with the separator before it if an item comes before this part's.
+    fn after_gap(self, follows_item: bool) -> C::Result {
+        let Some(Gap(consumer, separator)) = self.gap else {
+            return self.result;
+        };
+        let is_due = follows_item && self.has_items && !consumer.full();
+        let (separator, reducer) = (is_due.then_some(separator), consumer.to_reducer());
+        let gap = consumer.into_folder().consume_iter(separator).complete();
+        reducer.reduce(gap, self.result)
+    }
+}
+
+struct Adjoin<R>(R);
+
+impl<T, C: UnindexedConsumer<T>> Reducer<Part<C, T>> for Adjoin<C::Reducer> {
+    fn reduce(self, left: Part<C, T>, right: Part<C, T>) -> Part<C, T> {
+        let has_items = left.has_items || right.has_items;
+        let later = right.after_gap(left.has_items);
+        Part {
+            result: self.0.reduce(left.result, later),
+            gap: left.gap,
+            has_items,
+        }
     }
 }
 
@@ -216,7 +285,7 @@ struct Separating<F, T> {
 }
 
 impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
-    type Result = (F::Result, bool);
+    type Result = F::Result;
 
     #[inline]
     fn consume(self, item: T) -> Self {
@@ -241,7 +310,7 @@ impl<T: Clone, F: Folder<T>> Folder<T> for Separating<F, T> {
     }
 
     fn complete(self) -> Self::Result {
-        then_drop((self.base.complete(), self.started), self.separator)
+        then_drop(self.base.complete(), self.separator)
     }
 
     #[inline]
