@@ -190,3 +190,45 @@ fn an_endless_unindexed_producer_stops_with_its_consumer() {
     });
     assert_eq!(counts, [5000; 4]);
 }
+
+/// Cuts an empty part off the front, whose folder takes the first half of the items if it may.
+#[derive(Clone, Copy)]
+struct EmptyFirst {
+    len: usize,
+    tells_len: bool,
+}
+
+impl ParallelIterator for EmptyFirst {
+    type Item = usize;
+
+    fn drive_unindexed<C: UnindexedConsumer<usize>>(self, consumer: C) -> C::Result {
+        let (empty, mut rest, reducer) = consumer.split_at(0);
+        let (mut first, mut next) = (empty.into_folder(), 0);
+        while C::TINE_HANDS_OVER && next < self.len / 2 {
+            rest.tine_hand_over(1, &mut first);
+            (first, next) = (first.consume(next), next + 1);
+        }
+        let later = rest.into_folder().consume_iter(next..self.len);
+        reducer.reduce(first.complete(), later.complete())
+    }
+
+    fn opt_len(&self) -> Option<usize> {
+        self.tells_len.then_some(self.len)
+    }
+}
+
+#[test]
+fn the_folder_of_an_empty_part_can_take_over_the_first_items() {
+    for (len, tells_len) in (0..6).flat_map(|len| [(len, true), (len, false)]) {
+        let items = EmptyFirst { len, tells_len };
+        let spaced = Vec::from_iter((0..len).flat_map(|item| [9, item]).skip(1));
+        assert_eq!(items.intersperse(9).collect::<Vec<_>>(), spaced);
+        let hoped: Option<Vec<_>> = items.intersperse(9).map(Some).collect();
+        assert_eq!(hoped, Some(spaced));
+        let pairs = items.flat_map_iter(|item| [(item, 0), (item, 1)]);
+        let expected: (Vec<_>, Vec<_>) = (0..2 * len).map(|at| (at / 2, at % 2)).unzip();
+        assert_eq!(pairs.unzip(), expected);
+        let totals = Vec::from_iter((0..len).map(|item| item * (item + 1) / 2));
+        assert_eq!(items.prefix_scan(|a, b| a + b), totals);
+    }
+}

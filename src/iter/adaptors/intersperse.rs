@@ -88,6 +88,16 @@ struct Spaced<C, T> {
     is_first: bool,
 }
 
+impl<C, T> Spaced<C, T> {
+    /// Moves past `items`, and gives their number with their separators.
+    #[inline]
+    fn pass(&mut self, items: usize) -> usize {
+        let len = items.saturating_mul(2).saturating_sub(self.is_first.into());
+        self.is_first &= items == 0;
+        len
+    }
+}
+
 impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
     type Folder = Separating<C::Folder, T>;
     type Reducer = C::Reducer;
@@ -96,28 +106,20 @@ impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
 
-    fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
-        let Spaced {
-            base,
-            separator,
-            is_first,
-        } = self;
-        let (left, right, reducer) =
-            base.split_at(index.saturating_mul(2).saturating_sub(is_first.into()));
+    fn split_at(mut self, index: usize) -> (Self, Self, Self::Reducer) {
+        let (is_first, len) = (self.is_first, self.pass(index));
+        let (left, right, reducer) = self.base.split_at(len);
         let right = Spaced {
             base: right,
-            separator: separator.clone(),
-            is_first: is_first && index == 0,
+            separator: self.separator.clone(),
+            is_first: self.is_first,
         };
-        (
-            Spaced {
-                base: left,
-                separator,
-                is_first,
-            },
-            right,
-            reducer,
-        )
+        let left = Spaced {
+            base: left,
+            separator: self.separator,
+            is_first,
+        };
+        (left, right, reducer)
     }
 
     fn into_folder(self) -> Self::Folder {
@@ -134,8 +136,8 @@ impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
 
     #[inline]
     fn tine_hand_over(&mut self, len: usize, folder: &mut Self::Folder) {
-        self.base
-            .tine_hand_over(len.saturating_mul(2), &mut folder.base);
+        let len = self.pass(len);
+        self.base.tine_hand_over(len, &mut folder.base);
     }
 }
 
