@@ -2,28 +2,9 @@
 
 use super::block::{Block, Scan, drive_pieces};
 use super::pattern::Pattern;
+use crate::iter::ParallelIterator;
 use crate::iter::plumbing::UnindexedConsumer;
-use crate::iter::{IntoParallelIterator, ParallelIterator};
 use crate::unwind::then_drop;
-
-/// The iterator of [`par_bytes`](super::ParallelString::par_bytes).
-#[derive(Clone, Debug)]
-pub struct Bytes<'ch>(pub(super) &'ch str);
-
-impl ParallelIterator for Bytes<'_> {
-    type Item = u8;
-
-    #[inline]
-    fn drive_unindexed<C: UnindexedConsumer<u8>>(self, consumer: C) -> C::Result {
-        let bytes = self.0.as_bytes().into_par_iter();
-        bytes.copied().drive_unindexed(consumer)
-    }
-
-    #[inline]
-    fn opt_len(&self) -> Option<usize> {
-        Some(self.0.len())
-    }
-}
 
 macro_rules! scans {
     ($($method:ident: $name:ident $(<$pattern:ident>)? => $item:ty,
@@ -54,7 +35,7 @@ macro_rules! scans {
     )*};
 }
 
-/// Iterators whose items are single characters, given those of a block and their position.
+/// Iterators whose items come from single characters, given those of a block and their position.
 macro_rules! by_chars {
     ($($method:ident: $name:ident $(<$pattern:ident>)? => $item:ty,
        |$this:pat_param, $offset:pat_param, $text:ident| $items:expr;)*) => {
@@ -71,6 +52,7 @@ macro_rules! by_chars {
 
 by_chars! {
     par_chars: Chars => char, |_, _, text| text.chars();
+    par_bytes: Bytes => u8, |_, _, text| text.bytes();
     par_encode_utf16: EncodeUtf16 => u16, |_, _, text| text.encode_utf16();
     par_char_indices: CharIndices => (usize, char), |_, offset, text| text.char_indices().map(shift_by(offset));
     par_matches: Matches<P> => &'ch str, |this, _, text| this.1.matches(text);

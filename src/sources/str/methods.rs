@@ -35,7 +35,8 @@ pub trait ParallelString {
         CharIndices(self.as_parallel_string())
     }
 
-    /// The bytes. The iterator of `as_bytes().par_iter()` is indexed too.
+    /// The bytes. Those of one character stay in one run of a `fold`. For an indexed iterator, use
+    /// `as_bytes().par_iter()`.
     ///
     /// ```
     /// # use tine::prelude::*;
@@ -46,7 +47,7 @@ pub trait ParallelString {
         Bytes(self.as_parallel_string())
     }
 
-    /// The UTF-16 code units.
+    /// The UTF-16 code units. Those of one character stay in one run of a `fold`.
     ///
     /// ```
     /// # use tine::prelude::*;
