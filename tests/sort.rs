@@ -234,6 +234,20 @@ fn every_pool_sorts_like_std() {
 }
 
 #[test]
+fn an_unstable_sort_leaves_ties_in_one_order_on_every_pool() {
+    // The longer one is partitioned around three pivots.
+    for len in [70_001, 600_001] {
+        let key = |at: u32| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 12) % 50;
+        let [alone, crowded] = [&pools()[0], &pools()[3]].map(|pool| {
+            let mut v = Vec::from_iter((0..len).map(|at| (key(at), at)));
+            pool.install(|| v.par_sort_unstable_by_key(|pair| pair.0));
+            v
+        });
+        assert!(alone.is_sorted_by_key(|pair| pair.0) && alone == crowded);
+    }
+}
+
+#[test]
 fn one_misplaced_item_is_found_in_a_run() {
     let len = 40_000;
     for place in [1, 2, 5, len / 4, len / 2, len / 2 + 1, len - 1] {
@@ -497,8 +511,13 @@ fn an_adversary_cannot_force_quadratic_time() {
             let Adversary { values, calls, .. } = adversary.into_inner().unwrap();
             let tie_break = |i| if sort == Sort::Stable { i } else { 0 };
             assert!(v.is_sorted_by_key(|&i| (values[slot(i)], tie_break(i))));
+            let usual = AtomicUsize::new(0);
+            sort.run(pool, &mut keys(Pattern::Random, len), &|a, b| {
+                usual.fetch_add(1, SeqCst);
+                a.cmp(b)
+            });
             // Far more than random input takes, so the trap worked. Several threads may slip past it.
-            let trapped = calls > comparison_limit(len) / 4;
+            let trapped = calls > usual.into_inner() * 5 / 4;
             assert!(
                 trapped || pool.current_num_threads() > 1,
                 "{sort:?}: {calls}"

@@ -224,7 +224,8 @@ pub trait ParallelSliceMut<T: Send> {
     /// Sorts the slice in parallel and in place. Equal items may change their order.
     ///
     /// It needs no buffer, and is usually faster than [`par_sort`](Self::par_sort), unless the slice
-    /// is a few sorted runs joined together. It takes O(n log n) comparisons at worst.
+    /// is a few sorted runs joined together. It takes O(n log n) comparisons at worst. The same
+    /// input gives the same output on any number of threads.
     ///
     /// ```
     /// # use tine::prelude::*;

@@ -9,7 +9,6 @@ mod weight;
 mod wide;
 
 use super::bulk;
-use super::fork::threads_for;
 use super::survey::{self, Trend};
 use weight::{Heavy, Light};
 
@@ -23,7 +22,7 @@ pub(in super::super) fn unstable<T: Send>(v: &mut [T], is_less: impl Fn(&T, &T) 
         bulk::reverse(v);
     }
     let ordered = matches!(trend, Trend::Rising | Trend::Falling);
-    let threads = threads_for(v.len());
+    let threads = wide::width(v.len(), ordered);
     if const { size_of::<T>() <= Light::MAX_BYTES } {
         wide::sort::<Light, T>(v, threads, ordered, &is_less);
     } else {

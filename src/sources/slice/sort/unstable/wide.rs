@@ -14,7 +14,14 @@ const SAMPLES_PER_PIVOT: usize = 128;
 /// With fewer items for each pivot, sorting the sample on one thread would take too long.
 const MIN_SHARE: usize = 64 * SAMPLES_PER_PIVOT;
 /// Each doubling adds a round of swaps. With more threads than this, the next levels use them.
-const MAX_PIVOTS: usize = 32;
+const MAX_PIVOTS: usize = 8;
+
+/// How many threads can share the first partition. It decides where equal items end up, so it must
+/// not depend on the pool. Each pivot costs some work, most of all where it disturbs an order.
+pub(super) fn width(len: usize, ordered: bool) -> usize {
+    let unit = if ordered { 1 << 20 } else { 1 << 16 };
+    (len / unit).isqrt().clamp(2, MAX_PIVOTS)
+}
 
 /// Sorts `v` so that up to `threads` threads have work from the start.
 ///
@@ -25,7 +32,7 @@ pub(super) fn sort<W: Weight, T: Send>(
     ordered: bool,
     is_less: &impl IsLess<T>,
 ) {
-    let pivots = threads.min(v.len() / MIN_SHARE).min(MAX_PIVOTS);
+    let pivots = threads.min(v.len() / MIN_SHARE);
     if pivots < 2 {
         return if ordered {
             W::sort_ordered(v, is_less)
