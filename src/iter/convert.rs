@@ -122,6 +122,9 @@ pub trait FromParallelIterator<T: Send> {
 pub trait ParallelExtend<T: Send> {
     /// Adds the items, in their order.
     ///
+    /// If an item panics, std's sequences and strings stay as they were. Its maps, sets and heap
+    /// may have taken some of the first items, as with `Extend`.
+    ///
     /// ```
     /// use tine::prelude::*;
     /// let mut floors = vec![0];

@@ -8,7 +8,10 @@ use std::ffi::{OsStr, OsString};
 /// Runs are not joined as bytes: on Windows, two halves of a character may have to merge.
 fn append(target: &mut OsString, pieces: impl ParallelIterator<Item: AsRef<OsStr>>) {
     let runs = pieces.fold(OsString::new, push);
-    let later = gather::<Direct<OsString>, _>(Some(target), runs);
+    // Apart from `target`, which a panic must leave as it was.
+    let mut first = OsString::new();
+    let later = gather::<Direct<OsString>, _>(Some(&mut first), runs);
+    target.add(first);
     target.extend(later.into_buffers().flatten());
 }
 

@@ -57,8 +57,7 @@ fn a_panic_while_collecting() {
         let mut kept = vec![census.make(LEN)];
         fails(|| kept.par_extend(items.clone()));
         fails(|| kept.par_extend(items.filter(|_| true)));
-        assert_eq!(kept[0].0, LEN);
-        assert_eq!(census.alive(), kept.len() as isize);
+        assert_eq!((kept.len(), kept[0].0, census.alive()), (1, LEN, 1));
     });
 }
 

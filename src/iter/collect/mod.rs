@@ -11,6 +11,7 @@ mod pair;
 mod push;
 mod runs;
 mod text;
+mod undo;
 mod unzip;
 mod wrappers;
 
@@ -18,6 +19,7 @@ pub(crate) use gather::{Direct, Insert, gather};
 pub(crate) use in_place::{Shared, append_in_place};
 pub(crate) use runs::Runs;
 pub(crate) use text::append_text;
+pub(crate) use undo::all_or_none;
 pub(super) use unzip::{extend_default, side_by, unzip_into_vecs};
 
 use super::ParallelIterator;
@@ -38,7 +40,9 @@ pub(crate) fn append<T: Send>(target: &mut Vec<T>, items: impl ParallelIterator<
 
 #[inline]
 fn append_runs<T: Send>(target: &mut Vec<T>, items: impl ParallelIterator<Item = T>) {
-    gather::<Pushed, _>(Some(target), items).append_to(target);
+    all_or_none(target, |target| {
+        gather::<Pushed, _>(Some(target), items).append_to(target);
+    });
 }
 
 /// What [`tine_from_hoped`](super::FromParallelIterator::tine_from_hoped) does for a vector.

@@ -1,5 +1,6 @@
 //! Collecting into a `String`, as runs of bytes.
 
+use super::all_or_none;
 use super::gather::{Pushed, Store, gather};
 use super::push::{push, push_bytes};
 use crate::iter::ParallelIterator;
@@ -96,7 +97,9 @@ pub(crate) fn append_text<T: TextPiece>(
     pieces: impl ParallelIterator<Item = T>,
 ) {
     target.reserve(pieces.opt_len().unwrap_or(0) * T::FEWEST_BYTES);
-    // SAFETY: it gets only whole pieces, and runs of them, even if there is a panic.
+    // SAFETY: it gets only whole pieces and runs of them, and a panic cuts it back to its old end.
     let bytes = unsafe { target.as_mut_vec() };
-    gather::<Encoded, _>(Some(bytes), pieces).append_to(bytes);
+    all_or_none(bytes, |bytes| {
+        gather::<Encoded, _>(Some(bytes), pieces).append_to(bytes);
+    });
 }

@@ -2,7 +2,7 @@
 
 use super::insert::{into_table, table};
 use super::lend::AsVec;
-use crate::iter::collect::{from_vec, par_extend};
+use crate::iter::collect::{all_or_none, from_vec, par_extend};
 use crate::iter::source::indexed_source;
 use crate::iter::{Chain, ParallelDrainRange, ParallelIterator};
 use crate::sources::bounds::within;
@@ -93,9 +93,14 @@ impl<T> Drop for Drain<'_, T> {
 
 table!([T: Send] VecDeque<T>: T, |deque, item| deque.push_back(item));
 
+#[inline]
+fn append<T: Send>(deque: &mut VecDeque<T>, items: impl ParallelIterator<Item = T>) {
+    all_or_none(deque, |deque| into_table(deque, items));
+}
+
 par_extend! {
-    [T: Send] VecDeque<T>: T, |deque, items| into_table(deque, items);
-    ['a, T: Copy + Send + Sync] VecDeque<T>: &'a T, |deque, items| into_table(deque, items.copied());
+    [T: Send] VecDeque<T>: T, |deque, items| append(deque, items);
+    ['a, T: Copy + Send + Sync] VecDeque<T>: &'a T, |deque, items| append(deque, items.copied());
 }
 
 from_vec! {
