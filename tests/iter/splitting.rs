@@ -114,3 +114,18 @@ fn float_sums_repeat_where_promised() {
         data.iter().sum::<f64>()
     );
 }
+
+#[test]
+fn a_failed_fold_in_an_inner_loop_stops_the_threads_that_share_it() {
+    let step = |(), item: usize| {
+        // Long enough for another thread to join in.
+        nap(if item == 0 { 5000 } else { 0 });
+        (item != 3).then_some(())
+    };
+    let outcome = watched(move || {
+        let endless = (0..1).into_par_iter().flat_map(|_| 0..usize::MAX);
+        let folds = endless.try_fold(|| (), step);
+        pool(3).install(|| folds.try_reduce(|| (), |(), ()| Some(())))
+    });
+    assert_eq!(outcome, None);
+}

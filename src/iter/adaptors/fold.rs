@@ -58,32 +58,44 @@ impl<R, F: Clone> Clone for TryFoldOp<R, F> {
 
 impl<T, U, R: Try<Output = U> + Send, F: Fn(U, T) -> R + Sync + Send> Op<T, U> for TryFoldOp<R, F> {
     type Out = R;
-    type State = R;
+    /// `None` after a failure. That is passed on at once: the folder may not be completed until
+    /// other threads have stopped, and they stop only when they hear of it.
+    type State = Option<R>;
     const KIND: Kind = Kind::Stopping;
 
     #[inline]
-    fn start(&self, identity: U) -> R {
-        R::from_output(identity)
+    fn start(&self, identity: U) -> Option<R> {
+        Some(R::from_output(identity))
     }
 
     #[inline]
     fn feed<G: Folder<R>>(
         &self,
-        total: R,
+        total: Option<R>,
         mut items: impl Iterator<Item = T>,
         folder: G,
-    ) -> (R, G) {
+    ) -> (Option<R>, G) {
+        let Some(total) = total else {
+            return then_drop((None, folder), items);
+        };
         let total = try_fold(&mut items, total, |total, item| self.0(total, item));
-        then_drop((total, folder), items)
+        drop(items);
+        match total.is_failure() {
+            true => (None, folder.consume(total)),
+            false => (Some(total), folder),
+        }
     }
 
     #[inline]
-    fn finish<G: Folder<R>>(&self, total: R, folder: G) -> G {
-        folder.consume(total)
+    fn finish<G: Folder<R>>(&self, total: Option<R>, folder: G) -> G {
+        match total {
+            Some(total) => folder.consume(total),
+            None => folder,
+        }
     }
 
     #[inline]
-    fn is_done(&self, total: Option<&R>) -> bool {
-        total.is_some_and(R::is_failure)
+    fn is_done(&self, total: Option<&Option<R>>) -> bool {
+        total.is_some_and(Option::is_none)
     }
 }
