@@ -2,7 +2,7 @@
 
 use super::shared::{NAP, Shared};
 use crate::iter::plumbing::{Folder, Reducer, UnindexedConsumer};
-use crate::pool::{self, Scope, spin};
+use crate::pool::{self, Scope};
 use crate::sync::{Mutex, Stamp, lock, per_thread};
 use crate::unwind::{catch, then_drop};
 use std::cell::Cell;
@@ -94,9 +94,9 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
         } else if LAST_HAND_OFF.with(Cell::get).is_none_or(is_due) {
             // Items that yield at once would decline every helper before an idle thread woke up.
             LAST_HAND_OFF.with(|last| last.set(Some(Stamp::now())));
-            let pulls = self.shared.lock.count_pulls();
             self.spawn(scope);
-            spin(NAP, || pulls() > 0 || self.shared.lock.is_closed());
+            // Asleep, since that thread may need this core.
+            self.shared.lock.nap(NAP);
         } else {
             self.shared.decline();
         }
