@@ -293,9 +293,16 @@ fn a_source_may_be_fed_by_its_own_items() {
 fn a_wait_on_another_pool_never_runs_one_item_inside_another() {
     thread_local!(static BUSY: RefCell<()> = const { RefCell::new(()) });
     for other in both_kinds(2) {
-        on_each_pool(|| {
-            let run = |_| BUSY.with_borrow_mut(|()| other.install(|| nap(300)));
-            assert_eq!((0..60).par_bridge().map(run).count(), 60);
+        on_pools_of(2, || {
+            // The second thread is kept busy, so only the one that waits can find the helper.
+            let (start, end) = (Meeting::of(2), Meeting::of(2));
+            let run = |_| BUSY.with_borrow_mut(|()| other.install(|| nap(1000)));
+            tine::scope(|scope| {
+                scope.spawn(|_| [&start, &end].into_iter().for_each(Meeting::attend));
+                start.attend();
+                assert_eq!((0..30).par_bridge().map(run).count(), 30);
+                end.attend();
+            });
         });
     }
 }
