@@ -9,24 +9,16 @@ use std::cell::Cell;
 use std::time::Duration;
 
 per_thread! {
-    /// When this thread last waited for another to take over a helper. Its address names the thread.
+    /// When this thread last waited for another to take over a helper.
     static LAST_HAND_OFF: Cell<Option<Stamp>> = Cell::new(None);
-}
-
-fn this_thread() -> usize {
-    LAST_HAND_OFF.with(|cell| std::ptr::from_ref(cell).addr())
 }
 
 struct Bridge<I, C, R> {
     shared: Shared<I>,
     threads: usize,
-    consumer: Mutex<C>,
-    /// In the order of their splitting.
-    parts: Mutex<Vec<Part<R>>>,
+    /// The consumer, and the results of its parts in the order of their splitting.
+    parts: Mutex<(C, Vec<Option<R>>)>,
 }
-
-/// The thread that feeds a part of the consumer, and the result once it has left.
-type Part<R> = (usize, Option<R>);
 
 pub(super) fn drive<I, C>(source: I, consumer: C, threads: usize) -> C::Result
 where
@@ -36,14 +28,13 @@ where
     let bridge = Bridge {
         shared: Shared::new(source),
         threads,
-        consumer: Mutex::new(consumer),
-        parts: Mutex::new(Vec::new()),
+        parts: Mutex::new((consumer, Vec::new())),
     };
     // Every thread may have left before the end, if the last helper was then declined.
     while !bridge.shared.lock.is_closed() {
         pool::scope(|scope| bridge.join(scope));
     }
-    let parts = 0..lock(&bridge.parts).len();
+    let parts = 0..lock(&bridge.parts).1.len();
     then_drop(bridge.merge(parts), bridge)
 }
 
@@ -57,11 +48,11 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
     }
 
     fn feed_part<'s>(&'s self, scope: &Scope<'s>) {
-        let (consumer, mut parts) = (lock(&self.consumer), lock(&self.parts));
-        let index = parts.len();
-        parts.push((this_thread(), None));
+        let mut parts = lock(&self.parts);
+        let (consumer, index) = (parts.0.split_off_left(), parts.1.len());
+        parts.1.push(None);
         drop(parts);
-        let folder = then_drop(consumer.split_off_left(), consumer).into_folder();
+        let folder = consumer.into_folder();
         // Each return needs a new folder, which may be costly, so threads leave ever less readily.
         // A caller under a yield could not return at all.
         let patience = match pool::is_yielding() {
@@ -70,9 +61,9 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
         };
         let folder = self.shared.feed(folder, patience, || self.spawn(scope));
         let result = folder.complete();
-        lock(&self.parts)[index].1 = Some(result);
+        lock(&self.parts).1[index] = Some(result);
         // What follows a `fold` sees its first item only now.
-        if !self.shared.lock.is_closed() && lock(&self.consumer).full() {
+        if !self.shared.lock.is_closed() && lock(&self.parts).0.full() {
             self.shared.lock.close();
         }
     }
@@ -83,11 +74,9 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
     }
 
     fn help<'s>(&'s self, scope: &Scope<'s>) {
-        // A yield, or a wait on another pool, may come from an item that holds a lock or that
-        // `next` is going to wait for.
-        let is_mine = |part: &Part<_>| part.0 == this_thread() && part.1.is_none();
         let is_due = |last: Stamp| (32 * NAP..Duration::MAX).contains(&last.elapsed());
-        if !pool::is_yielding() && !lock(&self.parts).iter().any(is_mine) {
+        // A yield may come from an item that holds a lock, or that `next` is going to wait for.
+        if !pool::is_yielding() {
             if self.shared.watch(|| self.spawn(scope)) {
                 self.join(scope);
             }
@@ -105,13 +94,13 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
     /// In a tree, since each thread's result may be large.
     fn merge(&self, parts: std::ops::Range<usize>) -> C::Result {
         if parts.len() == 1 {
-            let result = lock(&self.parts)[parts.start].1.take();
+            let result = lock(&self.parts).1[parts.start].take();
             return result.expect("every thread has left");
         }
         let middle = parts.start + parts.len() / 2;
         let (left, right) = (parts.start..middle, middle..parts.end);
         let (left, right) = pool::join(|| self.merge(left), || self.merge(right));
-        let reducer = lock(&self.consumer).to_reducer();
+        let reducer = lock(&self.parts).0.to_reducer();
         reducer.reduce(left, right)
     }
 }
