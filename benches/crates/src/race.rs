@@ -18,6 +18,8 @@ pub struct Plan {
     turn: Duration,
     /// Rounds at the start of a heat whose times do not count.
     warm_up: usize,
+    /// A heat has at least this many more, however slow the case is.
+    min_rounds: usize,
 }
 
 impl Plan {
@@ -26,6 +28,7 @@ impl Plan {
         heat: Duration::from_millis(1200),
         turn: Duration::from_millis(10),
         warm_up: 1,
+        min_rounds: 4,
     };
 
     /// A turn is a single run, so that every output is compared.
@@ -34,6 +37,7 @@ impl Plan {
         heat: Duration::from_secs(1),
         turn: Duration::ZERO,
         warm_up: 0,
+        min_rounds: 1,
     };
 }
 
@@ -61,7 +65,7 @@ fn heat(mut contenders: [Contender; 3], plan: &Plan) -> Result<Heat> {
     let start = Instant::now();
     let mut rounds = Vec::new();
     let mut rayons_first = None;
-    while rounds.len() <= plan.warm_up || start.elapsed() < plan.heat {
+    while rounds.len() < plan.warm_up + plan.min_rounds || start.elapsed() < plan.heat {
         let mut round = Round::default();
         for contender in &mut contenders {
             thread::sleep(PAUSE);
