@@ -192,6 +192,9 @@ fn no_item_is_lost_when_a_consumer_stops() {
     assert_resumes!(|items, ok| items
         .map(|item| ok(item).then_some(item))
         .collect::<Option<Vec<_>>>());
+    assert_resumes!(|items, ok| items
+        .map(|item| Some(ok(item).then_some(item)))
+        .collect::<Option<Option<Vec<_>>>>());
 }
 
 #[test]
@@ -206,7 +209,7 @@ fn no_item_is_lost_when_an_adaptor_stops() {
     assert_resumes!(|items, ok| items
         .try_fold(|| (), |(), item| ok(item).then_some(()))
         .count());
-    assert_resumes!(|items, ok| items.panic_fuse().all(ok));
+    assert_resumes!(|items, ok| items.intersperse(0).panic_fuse().all(ok));
     assert_resumes!(|items, ok| items.flat_map(|item| vec![item; 3]).all(ok));
     assert_resumes!(|items, ok| items.flat_map_iter(|item| [item; 3]).all(ok));
 }
@@ -236,8 +239,10 @@ fn an_item_is_run_even_if_the_consumer_fills_while_it_is_pulled() {
     }
     check!(|items| items.try_for_each(|item| item.map(drop)));
     check!(|items| items.collect::<Option<Vec<_>>>());
+    check!(|items| items.map(Some).collect::<Option<Option<Vec<_>>>>());
     check!(|items| items.while_some().count());
     check!(|items| items.take_any(1).count());
+    check!(|items| items.intersperse(None).while_some().count());
 }
 
 #[test]

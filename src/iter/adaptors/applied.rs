@@ -120,7 +120,12 @@ where
 
     #[inline]
     fn consume(mut self, item: T) -> Self {
-        (self.state, self.base) = self.op.feed(self.state, iter::once(item), self.base);
+        if const { C::TINE_STOPS_EARLY } {
+            let base = Eager(self.base);
+            (self.state, Eager(self.base)) = self.op.feed(self.state, iter::once(item), base);
+        } else {
+            (self.state, self.base) = self.op.feed(self.state, iter::once(item), self.base);
+        }
         self
     }
 
@@ -149,6 +154,29 @@ where
     #[inline]
     fn full(&self) -> bool {
         self.op.is_done(Some(&self.state)) || self.base.full()
+    }
+}
+
+/// Pulls an item before it asks whether the folder is full. An op runs only when its output is pulled,
+/// and an item that has left its source must reach the op even if another thread has just stopped.
+struct Eager<F>(F);
+
+impl<T, F: Folder<T>> Folder<T> for Eager<F> {
+    type Result = F::Result;
+
+    #[inline]
+    fn consume(self, item: T) -> Self {
+        Eager(self.0.consume(item))
+    }
+
+    #[inline]
+    fn complete(self) -> F::Result {
+        self.0.complete()
+    }
+
+    #[inline]
+    fn full(&self) -> bool {
+        self.0.full()
     }
 }
 
