@@ -51,6 +51,10 @@
 //! `web_spin_lock` lets a browser's main thread call a pool of web workers. That thread may not
 //! block, so it spins while it waits. The feature does nothing on other targets than wasm.
 
+// The simulator has stand-ins only for what the pool uses, and some that it does not.
+#![cfg_attr(tine_sim, allow(dead_code, unused_imports))]
+
+#[cfg(not(tine_sim))]
 pub mod executor;
 pub mod iter;
 #[cfg(doctest)]
@@ -59,6 +63,8 @@ mod platform;
 pub mod pool;
 pub mod prelude;
 mod scheduler;
+#[cfg(all(test, any(tine_sim, tine_calibrate)))]
+mod simulation;
 mod sources;
 mod sync;
 pub mod task;

@@ -4,7 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOLDERS: &[&str] = &["src/executor", "src/pool", "src/task"];
+const FOLDERS: &[&str] = &[
+    "src/executor",
+    "src/iter/drive",
+    "src/pool",
+    "src/scheduler",
+    "src/task",
+];
 
 /// The paths that a `use` tree names: `a::{b, c::d}` gives `a::b` and `a::c::d`.
 fn flatten(tree: &str) -> Vec<String> {

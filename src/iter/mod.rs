@@ -17,6 +17,7 @@ pub(crate) mod borrowed;
 pub(crate) mod call;
 pub(crate) mod collect;
 mod convert;
+mod drive;
 mod ext;
 mod extremes;
 mod fallible;

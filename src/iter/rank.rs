@@ -51,10 +51,14 @@ impl<'a, const WANT: Want> Rank<'a, WANT> {
         Rank::between(self.best, start, start + share.saturating_sub(1))
     }
 
-    /// The ranks of two halves.
-    pub(crate) fn halve(self) -> (Self, Self) {
-        self.given.set(0);
-        (self.split_off_left(), self)
+    /// The ranks of two parts.
+    pub(crate) fn split_at(self, index: usize) -> (Self, Self) {
+        let start = self.start.get();
+        match index {
+            // Few parts that are cut at zero have items, and a tie only makes a search stop later.
+            0 => (Rank::between(self.best, start, start), self),
+            _ => (self.split_off_left(), self),
+        }
     }
 
     /// What a running part needs of its rank.

@@ -52,8 +52,8 @@ impl<'a, Q: Quest<T>, T, const WANT: Want> Consumer<T> for Search<'a, Q, WANT> {
     const TINE_SEEKS: Option<End> = Q::SEEKS;
 
     #[inline]
-    fn split_at(self, _: usize) -> (Self, Self, Self::Reducer) {
-        let (quest, (left, right)) = (self.quest, self.rank.halve());
+    fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
+        let (quest, (left, right)) = (self.quest, self.rank.split_at(index));
         let part = |rank| Search { quest, rank };
         (part(left), part(right), Merge(quest, PhantomData))
     }
@@ -200,6 +200,7 @@ where
     OP: Fn(R::Output, R::Output) -> R + Sync,
 {
     type Total = R;
+    const SEEKS: Option<End> = Some(End::Front);
 
     fn start(&self) -> R {
         R::from_output(self.0())
@@ -258,6 +259,7 @@ struct TryReduceWith<OP>(OP);
 
 impl<R: Try + Send, OP: Fn(R::Output, R::Output) -> R + Sync> Quest<R> for TryReduceWith<OP> {
     type Total = Option<R>;
+    const SEEKS: Option<End> = Some(End::Front);
 
     fn start(&self) -> Option<R> {
         None

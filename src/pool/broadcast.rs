@@ -4,7 +4,7 @@ use super::global::with_pool;
 use super::scope::{Scope, ScopeFifo};
 use super::scoped::Kind;
 use super::thread_pool::ThreadPool;
-use crate::scheduler::{Job, Pool};
+use crate::scheduler::{Here, Job, Pool};
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
@@ -18,7 +18,9 @@ pub struct BroadcastContext<'a> {
 }
 
 impl BroadcastContext<'_> {
-    fn new(index: usize, num_threads: usize) -> Self {
+    fn new(num_threads: usize) -> Self {
+        // Reading it makes the thread keep its seat.
+        let index = Here::in_job(|here| here.index());
         BroadcastContext {
             index,
             num_threads,
@@ -109,7 +111,7 @@ fn muster(pool: &Pool) -> usize {
 fn detach(pool: &Pool, op: impl Fn(BroadcastContext<'_>) + Send + Sync + 'static) {
     let size = muster(pool);
     for (index, op) in std::iter::repeat_n(Arc::new(op), size).enumerate() {
-        let job = Job::new(move || op(BroadcastContext::new(index, size)));
+        let job = Job::new(move || op(BroadcastContext::new(size)));
         pool.spawn_at(index, job);
     }
 }
@@ -121,7 +123,7 @@ fn in_scope<'scope, S: Kind<'scope>>(
     let size = muster(scope.group().pool());
     for (index, body) in std::iter::repeat_n(Arc::new(body), size).enumerate() {
         scope.send(
-            move |scope| body(scope, BroadcastContext::new(index, size)),
+            move |scope| body(scope, BroadcastContext::new(size)),
             |group, job| group.spawn_at(index, job),
         );
     }

@@ -3,6 +3,7 @@
 use super::error::ThreadPoolBuildError;
 use super::roll::{Roll, Worker};
 use super::settings::Settings;
+use super::spares::SpareThreads;
 use super::thread_builder::{OsThreads, StartWorker, ThreadBuilder};
 use crate::platform;
 use crate::scheduler::{Here, Pool};
@@ -18,6 +19,7 @@ pub(super) struct Crew {
     pub(super) pool: Arc<Pool>,
     pub(super) roll: Arc<Roll>,
     threads: Vec<JoinHandle<()>>,
+    spares: SpareThreads,
     generation: usize,
     /// The crew that replaces this one in a child process, where its threads do not exist.
     successor: OnceLock<Box<Crew>>,
@@ -27,8 +29,15 @@ impl Crew {
     fn without_threads(settings: &Settings) -> Crew {
         platform::watch_forks();
         let handler = settings.panic_handler.clone();
+        let pool = Pool::new(
+            settings.size(),
+            platform::cpu_count(),
+            settings.lends_seats(),
+            handler,
+        );
         Crew {
-            pool: Pool::new(settings.size(), settings.lends_seats(), handler),
+            spares: SpareThreads::of(&pool, settings),
+            pool,
             roll: Arc::default(),
             threads: Vec::new(),
             generation: platform::generation(),
@@ -126,7 +135,7 @@ impl Crew {
         } else if self.is_of_this_process() {
             self.roll.close(&self.pool);
             self.roll.wait_for_ends();
-            for thread in self.threads.drain(..) {
+            for thread in self.threads.drain(..).chain(self.spares.take_handles()) {
                 // A worker catches every panic, so there is nothing to report.
                 drop(thread.join());
             }
@@ -144,6 +153,7 @@ impl Drop for Crew {
                 self.pool.clone(),
                 std::mem::take(&mut self.threads),
                 self.roll.clone(),
+                self.spares.clone(),
             ));
         }
     }

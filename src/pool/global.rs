@@ -64,6 +64,11 @@ pub(super) fn global() -> &'static SharedPool {
     global_if_started().unwrap_or_else(start_default)
 }
 
+#[inline]
+pub(crate) fn global_pool() -> &'static Pool {
+    global().pool()
+}
+
 #[cold]
 fn start_default() -> &'static SharedPool {
     let started = install(|| {
@@ -77,15 +82,20 @@ fn start_default() -> &'static SharedPool {
 /// Lends `work` the pool that this thread is working for, or else the global one.
 #[inline]
 pub(super) fn with_pool<R>(work: impl FnOnce(&Pool) -> R) -> R {
-    Here::with(|here| work(here.map_or_else(|| global().pool(), |here| here.pool)))
+    Here::with(|here| {
+        work(match here {
+            Some(here) => here.pool,
+            None => global_pool(),
+        })
+    })
 }
 
 /// Runs `work` on a seat, and tells it whether the global pool had to be entered for that.
 #[inline]
-pub(crate) fn with_seat(mut work: impl FnMut(&Here<'_>, bool) + Send) {
+pub(crate) fn with_seat(mut work: impl FnMut(&Here<'_>) + Send) {
     Here::with(|here| match here {
-        Some(here) => work(here, false),
-        None => global().pool().call(&mut |here| work(here, true)),
+        Some(here) => work(here),
+        None => global_pool().call(&mut work),
     });
 }
 

@@ -1,10 +1,9 @@
 //! Running two closures, perhaps at once.
 
-use super::global::with_seat;
-use crate::scheduler::{Grain, Here, is_plain};
-use crate::unwind::{Payload, catch, discard};
+use super::global::global_pool;
+use crate::scheduler::{Grain, Here, is_plain, resume_first_panic};
+use crate::unwind::{catch, discard};
 use std::marker::PhantomData;
-use std::panic::resume_unwind;
 
 /// Runs two closures, at the same time if another thread is free, and returns both results.
 ///
@@ -145,15 +144,34 @@ impl<F, R> Arm<F, R> {
 
 #[inline(never)]
 fn recorded(a: &mut dyn Run, b: &mut dyn Run) {
-    with_seat(move |here, entered| {
-        let (first, stolen) = here.fork(|| a.run(entered), &mut |_| b.run(true));
-        let second = stolen.unwrap_or_else(|| {
-            here.reconsider_plain();
-            catch(|| b.run(entered))
-        });
-        here.finished(Grain::Join);
-        resume_first_panic(first, second);
+    Here::with(|here| match here {
+        Some(here) => forked(here, a, b, false),
+        None => from_outside(a, b),
     });
+}
+
+#[inline]
+fn forked(here: &Here<'_>, a: &mut dyn Run, b: &mut dyn Run, has_entered: bool) {
+    let (first, stolen) = here.fork(|| a.run(has_entered), &mut || b.run(true));
+    let second = stolen.unwrap_or_else(|| {
+        here.reconsider_plain();
+        catch(|| b.run(has_entered))
+    });
+    here.finished(Grain::Join);
+    resume_first_panic(first, second);
+}
+
+#[inline(never)]
+fn from_outside(a: &mut dyn Run, b: &mut dyn Run) {
+    let pool = global_pool();
+    if let Some(guest) = pool.borrow_seat() {
+        return guest.work(|here| forked(here, a, b, true));
+    }
+    let (mut first, mut second) = (Ok(()), Ok(()));
+    pool.queue_both(&mut || first = catch(|| a.run(true)), &mut || {
+        second = catch(|| b.run(true))
+    });
+    resume_first_panic(first, second);
 }
 
 /// The second arm of a plain join, which runs even if the first unwinds. Catching that panic instead
@@ -180,30 +198,5 @@ impl<F: FnOnce(FnContext) -> R, R> Drop for RunAnyway<F, R> {
         if let Some(work) = self.0.take() {
             run_quietly(work);
         }
-    }
-}
-
-/// Runs `own` while another thread may take `offered`, and says whether one did. If not, `offered`
-/// has not run, and the caller is free to do that work in a cheaper way.
-#[inline]
-pub(crate) fn offer(
-    here: &Here<'_>,
-    own: impl FnOnce(),
-    offered: &mut (dyn FnMut(&Here<'_>) + Send),
-) -> bool {
-    let (first, second) = here.fork(own, offered);
-    let stolen = second.is_some();
-    resume_first_panic(first, second.unwrap_or(Ok(())));
-    stolen
-}
-
-#[inline]
-fn resume_first_panic(first: Result<(), Payload>, second: Result<(), Payload>) {
-    if let Err(payload) = first {
-        discard(second);
-        resume_unwind(payload);
-    }
-    if let Err(payload) = second {
-        resume_unwind(payload);
     }
 }

@@ -23,6 +23,7 @@ mod scope;
 mod scoped;
 mod settings;
 mod shared;
+mod spares;
 mod spawn;
 mod stats;
 mod submit;
@@ -48,8 +49,6 @@ pub use submit::submit;
 pub use thread_builder::ThreadBuilder;
 pub use thread_pool::ThreadPool;
 
-// What the iterators' splitter builds on.
-pub(crate) use crate::scheduler::{Backlog, Grain, Here, is_plain, is_yielding, spin};
-pub(crate) use global::with_seat;
-pub(crate) use join::offer;
+// What the loop drivers build on.
+pub(crate) use global::{global_pool, with_seat};
 pub(crate) use relay::{Relay, relay};

@@ -1,6 +1,6 @@
 //! Any number of tasks that may borrow from the caller.
 
-use super::global::{run_in, with_pool};
+use super::global::with_pool;
 use super::scoped::{Kind, Scoped};
 use super::thread_pool::ThreadPool;
 use crate::scheduler::{Group, Order};
@@ -107,7 +107,7 @@ where
     OP: FnOnce(&Scope<'scope>) -> R + Send,
     R: Send,
 {
-    with_pool(|pool| run_in(pool, || Scope::open(pool, op)))
+    with_pool(|pool| Scope::open_in_pool(pool, op))
 }
 
 /// Like [`scope`], but a thread runs its own tasks oldest first.
@@ -122,7 +122,7 @@ where
     OP: FnOnce(&ScopeFifo<'scope>) -> R + Send,
     R: Send,
 {
-    with_pool(|pool| run_in(pool, || ScopeFifo::open(pool, op)))
+    with_pool(|pool| ScopeFifo::open_in_pool(pool, op))
 }
 
 /// Like [`scope`], but `op` itself stays on the calling thread, so it need not be `Send`.
@@ -172,7 +172,7 @@ impl ThreadPool {
         OP: FnOnce(&Scope<'scope>) -> R + Send,
         R: Send,
     {
-        self.install(|| self.in_place_scope(op))
+        Scope::open_in_pool(self.pool(), op)
     }
 
     /// [`scope_fifo`] in this pool.
@@ -192,7 +192,7 @@ impl ThreadPool {
         OP: FnOnce(&ScopeFifo<'scope>) -> R + Send,
         R: Send,
     {
-        self.install(|| self.in_place_scope_fifo(op))
+        ScopeFifo::open_in_pool(self.pool(), op)
     }
 
     /// [`in_place_scope`] with its tasks in this pool.

@@ -10,6 +10,18 @@ pub(super) struct Scoped<'scope> {
     _scope: PhantomData<fn(&'scope ()) -> &'scope ()>,
 }
 
+impl Scoped<'_> {
+    /// # Safety
+    /// As for [`Group::new`].
+    unsafe fn new(pool: &Pool, order: Order) -> Self {
+        Scoped {
+            // SAFETY: the caller's promise.
+            group: unsafe { Group::new(pool, order) },
+            _scope: PhantomData,
+        }
+    }
+}
+
 /// A public scope type. It is made only by [`Kind::open`], which lends it out by reference.
 pub(super) trait Kind<'scope>: Sync + Sized + 'scope {
     const ORDER: Order;
@@ -21,14 +33,24 @@ pub(super) trait Kind<'scope>: Sync + Sized + 'scope {
     /// Runs `body` on this thread, and waits for the jobs that it and they spawn in `pool`.
     #[inline]
     fn open<R>(pool: &Pool, body: impl FnOnce(&Self) -> R) -> R {
-        let scope = Self::wrap(Scoped {
-            // SAFETY: it is run below, and only `body` and the jobs can reach it.
-            group: unsafe { Group::new(pool, Self::ORDER) },
-            _scope: PhantomData,
-        });
+        // SAFETY: it is run below, and only `body` and the jobs can reach it.
+        let scope = Self::wrap(unsafe { Scoped::new(pool, Self::ORDER) });
         let (mut body, mut result) = (Some(body), None);
         let group = scope.group();
         group.run(&mut || result = body.take().map(|body| body(&scope)));
+        result.expect("the body has run")
+    }
+
+    /// Like `open`, but `body` runs on one of the pool's seats.
+    #[inline]
+    fn open_in_pool<R: Send>(pool: &Pool, body: impl FnOnce(&Self) -> R + Send) -> R {
+        let (mut body, mut result) = (Some(body), None);
+        pool.seated_if_possible(&mut || {
+            // SAFETY: as in `open`.
+            let scope = Self::wrap(unsafe { Scoped::new(pool, Self::ORDER) });
+            let group = scope.group();
+            group.run_in_pool(&mut || result = body.take().map(|body| body(&scope)));
+        });
         result.expect("the body has run")
     }
 

@@ -1,53 +1,31 @@
 //! The work-stealing scheduler. Almost nothing here is generic.
 //!
-//! A [`Pool`] has one *seat* for each of its threads, and only a thread that holds a seat runs the
-//! pool's work. Worker `i` takes seat `i` when it has found something to do. An outside caller
-//! borrows any free seat and starts its work at once (`call`).
+//! A [`Pool`] has one *seat* for each of its threads: the right to run its work, under one index. A
+//! thread in a seat has a stack of *lanes*, and whatever it steals runs in a fresh one. A lane holds
+//! the forks and spawns of that work, and its root is the *node* that they descend from.
 //!
-//! A seat owns a stack of *lanes*. A lane holds the deques of one job: the second arms of its joins
-//! (`fork`) and the spawns of its scope (`group`). Whatever a thread steals or takes from a queue
-//! runs in a fresh lane, whose root is a *node* that points to the node it was forked under.
+//! An idle worker steals from any lane. A thread that waits for a node steals only from lanes below
+//! that node, so it never runs unrelated work on top of the locks that it holds.
 //!
-//! An idle worker steals from any lane (`search`, `steal`). A thread that waits for a node steals
-//! only from lanes whose chain of parents meets that node (`wait`). So a waiter never runs
-//! unrelated work on top of the locks that it holds.
+//! Each layer imports only those before it:
 //!
-//! Threads with nothing to do park; `idle` has the protocol that wakes them. While forks are both
-//! plentiful and short, `tempo` lets joins and small loops skip the scheduler altogether.
+//! - `unit`: jobs, and the nodes that are waited for;
+//! - `queue`: where work lies until it is taken;
+//! - `sleep`: seats, and the threads that have none;
+//! - `policy`: decisions that affect only speed, as functions of counts and durations;
+//! - `run`: forking, stealing, waiting and entering from outside.
 
-mod adopt;
-mod backlog;
-mod call;
-mod fork;
-mod group;
-mod here;
-mod idle;
-mod job;
-mod lane;
-mod latch;
 #[cfg(all(test, tine_loom))]
 mod models;
-mod node;
-mod parcel;
-mod queues;
-mod search;
-mod seat;
-mod state;
-mod steal;
-mod subtask;
-mod tempo;
-mod tuning;
-mod wait;
-mod worker;
+mod policy;
+mod queue;
+mod run;
+mod sleep;
+mod unit;
 
-pub(crate) use adopt::leave_adopted_seat;
-pub(crate) use backlog::Backlog;
-pub(crate) use group::{Group, Order};
-pub(crate) use here::Here;
-pub(crate) use job::Job;
-pub(crate) use search::spin;
-pub(crate) use state::{PanicHandler, Pool};
-pub(crate) use steal::is_yielding;
-pub(crate) use subtask::Completion;
-pub(crate) use tempo::{Grain, is_plain};
-pub(crate) use tuning::LONE_SEAT_POLL;
+pub(crate) use policy::{Grain, reserve};
+pub(crate) use run::{
+    Backlog, Completion, Family, Group, Here, LONE_SEAT_POLL, PanicHandler, Pool, is_yielding,
+    leave_adopted_seat, resume_first_panic,
+};
+pub(crate) use unit::{Job, Order, is_plain};

@@ -2,9 +2,9 @@
 //!
 //! A lost wake-up shows as a deadlock, and a missing ordering as a race on a `Data` cell.
 
-use super::lane::Root;
-use super::latch::Latch;
-use super::{Backlog, Group, Here, Job, Order, Pool};
+use super::queue::{Detached, WorkMap};
+use super::unit::{Ancestry, Node, PlainFlag, Sleep, Sleeper, allow_plain_if};
+use super::{Backlog, Group, Here, Job, Order, Pool, is_plain};
 use loom::cell::UnsafeCell;
 use loom::sync::Notify;
 use loom::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -63,21 +63,38 @@ impl Gate {
     }
 }
 
-/// Runs `body` with a pool of `size` seats, of which these have workers.
+fn new_pool(size: usize, is_open: bool) -> Arc<Pool> {
+    let pool = Pool::new(size, size, is_open, None);
+    pool.make_lanes(4);
+    pool
+}
+
+/// Lets waiters give their seats up.
+fn allow_spares(pool: &Pool) {
+    let start = |pool: Arc<Pool>, number| (spawn(move || pool.work(number)), true).1;
+    pool.start_spare.get_or_init(|| Box::new(start));
+}
+
+/// Runs `body` with an open pool of `size` seats, of which these have workers.
 fn with_pool(size: usize, workers: &[usize], body: impl FnOnce(&Arc<Pool>)) {
-    with_pool_to_its_end(size, workers, |pool| {
+    with_pool_of_kind(true, size, workers, body);
+}
+
+fn with_pool_of_kind(is_open: bool, size: usize, workers: &[usize], body: impl FnOnce(&Arc<Pool>)) {
+    with_pool_to_its_end(is_open, size, workers, |pool| {
         body(pool);
         // The pool's end has a model of its own, and would multiply the schedules of the others.
         loom::skip_branch();
     });
 }
 
-fn with_pool_to_its_end(size: usize, workers: &[usize], body: impl FnOnce(&Arc<Pool>)) {
-    let pool = Pool::new(size, true, None);
-    // Lanes are published by std's `OnceLock`, which loom cannot see, so they are made beforehand.
-    for seat in pool.seats() {
-        seat.base.above().above().above().above();
-    }
+fn with_pool_to_its_end(
+    is_open: bool,
+    size: usize,
+    workers: &[usize],
+    body: impl FnOnce(&Arc<Pool>),
+) {
+    let pool = new_pool(size, is_open);
     let ended: Vec<_> = (workers.iter())
         .map(|&index| {
             let (pool, gate) = (pool.clone(), Arc::new(Gate::default()));
@@ -95,7 +112,7 @@ fn with_pool_to_its_end(size: usize, workers: &[usize], body: impl FnOnce(&Arc<P
 }
 
 fn join(here: &Here<'_>, a: impl FnOnce(), mut b: impl FnMut(&Here<'_>) + Send) {
-    let (first, second) = here.fork(a, &mut b);
+    let (first, second) = here.fork(a, &mut || Here::in_job(&mut b));
     match second {
         Some(second) => assert!(second.is_ok()),
         None => b(here),
@@ -103,28 +120,49 @@ fn join(here: &Here<'_>, a: impl FnOnce(), mut b: impl FnMut(&Here<'_>) + Send) 
     assert!(first.is_ok());
 }
 
+/// A waiter that tries to give its seat up always gets one back, whichever share ends last.
 #[test]
-fn a_latch_publishes_and_wakes() {
-    model(4, || {
-        let shared = Arc::new((Latch::new(), Data::default()));
-        let theirs = shared.clone();
-        spawn(move || {
-            theirs.0.nudge();
-            theirs.1.bump();
-            // SAFETY: the `Arc` keeps it alive.
-            unsafe { Latch::set(&theirs.0) };
+fn a_latch_publishes_and_brings_a_seat() {
+    for sleep in [Sleep::Seated, Sleep::Seatless] {
+        model(3, move || {
+            // SAFETY: it has no parent, and the `Arc` outlives the shares.
+            let node = unsafe { Node::new((None, Ancestry::default()), None, false) };
+            let shared = Arc::new((node, [Data::default(), Data::default()]));
+            let (node, theirs) = (&shared.0, shared.clone());
+            // SAFETY: as above.
+            let first = unsafe { node.first_share() };
+            spawn(move || {
+                let (pinned, ours) = (first.another(), theirs.clone());
+                spawn(move || {
+                    ours.1[1].bump();
+                    pinned.release_keeping_seat();
+                });
+                theirs.0.nudge_nearest_waiter();
+                theirs.1[0].bump();
+                if let Some(wakeup) = first.release(true) {
+                    let seat = wakeup.needs_seat.then_some(7);
+                    wakeup.send(seat);
+                }
+            });
+            let sleeper = Arc::<Sleeper>::default();
+            while !node.latch.is_done() {
+                // SAFETY: we wait for the signal.
+                let try_to = |&sleep: &Sleep| unsafe { node.latch.fall_asleep(&sleeper, sleep) };
+                if let Some(sleep) = [sleep, Sleep::Seated].into_iter().find(try_to) {
+                    sleeper.parker.park(None);
+                    let seat = (sleep == Sleep::Seatless).then_some(7);
+                    assert_eq!(sleeper.take_signal(), Some(seat));
+                }
+            }
+            assert_eq!(shared.1.each_ref().map(Data::bump), [2, 2]);
         });
-        while !shared.0.is_set() {
-            shared.0.sleep_unless(|| false);
-        }
-        assert_eq!(shared.1.bump(), 2);
-    });
+    }
 }
 
 #[test]
 fn a_fork_runs_once_whether_stolen_or_not() {
-    model(2, || {
-        with_pool(2, &[1], |pool| {
+    model(1, || {
+        with_pool(2, &[0], |pool| {
             let data = Data::default();
             data.bump();
             pool.call(&mut |here| join(here, || {}, |_| assert_eq!(data.bump(), 2)));
@@ -136,7 +174,7 @@ fn a_fork_runs_once_whether_stolen_or_not() {
 #[test]
 fn a_push_reaches_a_worker_that_is_parking() {
     model(2, || {
-        with_pool(2, &[1], |pool| {
+        with_pool(2, &[0], |pool| {
             let gate = Gate::default();
             pool.call(&mut |here| join(here, || gate.pass(), |_| gate.open()));
             assert_eq!(pool.steals(), 1);
@@ -146,15 +184,119 @@ fn a_push_reaches_a_worker_that_is_parking() {
 
 #[test]
 fn a_searcher_that_finds_work_passes_the_search_on() {
-    model(2, || {
-        with_pool(2, &[1], |pool| {
-            let (gate, searcher) = (Arc::new(Gate::default()), pool.clone());
-            let theirs = gate.clone();
-            pool.idle.start_searching();
-            spawn(move || searcher.stop_searching(false));
-            pool.spawn(Order::Lifo, Job::new(move || theirs.open()));
-            gate.pass();
+    model(1, || {
+        with_pool_of_kind(false, 2, &[0, 1], |pool| {
+            let gates = Arc::new([Gate::default(), Gate::default()]);
+            let (first, second) = (gates.clone(), gates.clone());
+            pool.spawn(
+                Order::Lifo,
+                Job::new(move || (first[0].pass(), first[1].open()).1),
+            );
+            pool.spawn(Order::Lifo, Job::new(move || second[0].open()));
+            gates[1].pass();
         });
+    });
+}
+
+#[test]
+fn a_watched_call_gets_a_second_worker() {
+    model(1, || {
+        with_pool_of_kind(false, 2, &[0, 1], |pool| {
+            let (gate, data) = (Gate::default(), Data::default());
+            pool.queue_both(&mut || gate.pass(), &mut || (data.bump(), gate.open()).1);
+            assert_eq!(data.bump(), 2);
+        });
+    });
+}
+
+#[test]
+fn a_waiters_seat_runs_other_work_and_a_seat_comes_back() {
+    model(1, || {
+        // Up to the first theft, other models have covered it.
+        loom::stop_exploring();
+        with_pool(2, &[0, 1], |pool| {
+            allow_spares(pool);
+            let (stolen, data) = (Gate::default(), Data::default());
+            let thief = |here: &Here<'_>| {
+                let ran = Arc::new(Gate::default());
+                let theirs = ran.clone();
+                loom::explore();
+                stolen.open();
+                here.pool
+                    .spawn(Order::Lifo, Job::new(move || theirs.open()));
+                ran.pass();
+                data.bump();
+            };
+            pool.call(&mut |here| join(here, || stolen.pass(), thief));
+            assert_eq!(data.bump(), 2);
+        });
+    });
+}
+
+#[test]
+fn a_spare_thread_takes_the_seat_of_a_waiting_worker() {
+    model(1, || {
+        // Up to the first theft, other models have covered it.
+        loom::stop_exploring();
+        with_pool(2, &[0, 1], |pool| {
+            allow_spares(pool);
+            let done = Arc::new(Gate::default());
+            let theirs = done.clone();
+            let job = move || {
+                let stolen = Gate::default();
+                let thief = |here: &Here<'_>| {
+                    let ran = Arc::new(Gate::default());
+                    let theirs = ran.clone();
+                    loom::explore();
+                    stolen.open();
+                    here.pool
+                        .spawn(Order::Lifo, Job::new(move || theirs.open()));
+                    ran.pass();
+                };
+                Here::in_job(|here| join(here, || stolen.pass(), thief));
+                theirs.open();
+            };
+            pool.spawn(Order::Lifo, Job::new(job));
+            done.pass();
+        });
+    });
+}
+
+#[test]
+fn a_theft_ends_plain_joins() {
+    model(2, || {
+        let (forks, flag) = (Arc::new(AtomicUsize::new(1)), PlainFlag::of_this_thread());
+        struct Sent(PlainFlag);
+        // SAFETY: this thread waits for the other.
+        unsafe impl Send for Sent {}
+        let (theirs, flag) = (forks.clone(), Sent(flag));
+        let thief = spawn(move || {
+            theirs.store(0, Relaxed);
+            // SAFETY: as above.
+            unsafe { { flag }.0.clear() };
+        });
+        allow_plain_if(|| forks.load(Relaxed) > 0);
+        thief.join().unwrap();
+        assert!(!is_plain());
+    });
+}
+
+#[test]
+fn a_stack_with_work_stays_listed() {
+    model(3, || {
+        let map = Arc::new(WorkMap::new(1));
+        map.list(&map.stacks[0]);
+        let theirs = map.clone();
+        let searcher = spawn(move || theirs.unlist(&theirs.stacks[0]));
+        let (job, tag) = (Job::new(|| ()), None);
+        // SAFETY: only this thread owns the stack.
+        unsafe { map.stacks[0].local.get() }
+            .detached
+            .push(Detached { job, tag });
+        loom::sync::atomic::fence(loom::sync::atomic::Ordering::SeqCst);
+        map.list(&map.stacks[0]);
+        searcher.join().unwrap();
+        assert_eq!(map.listed(0).count(), 1);
     });
 }
 
@@ -174,11 +316,16 @@ fn a_broadcast_reaches_a_worker_that_is_parking() {
 #[test]
 fn a_push_reaches_a_waiter_that_is_falling_asleep() {
     model(1, || {
-        with_pool(2, &[1], |pool| {
+        with_pool(2, &[0], |pool| {
             let (stolen, helped) = (Gate::default(), Gate::default());
             let thief = |here: &Here<'_>| {
                 stolen.open();
-                join(here, || helped.pass(), |_| helped.open());
+                // What follows the help is the subject of other models.
+                join(
+                    here,
+                    || helped.pass(),
+                    |_| (loom::skip_branch(), helped.open()).1,
+                );
             };
             pool.call(&mut |here| join(here, || stolen.pass(), thief));
             assert_eq!(pool.steals(), 2);
@@ -189,7 +336,9 @@ fn a_push_reaches_a_waiter_that_is_falling_asleep() {
 #[test]
 fn a_reused_lane_never_gives_a_waiter_unrelated_work() {
     model(1, || {
-        with_pool(2, &[1], |pool| {
+        // Up to the first theft, other models have covered it.
+        loom::stop_exploring();
+        with_pool(2, &[0], |pool| {
             let (stolen, returned) = (Gate::default(), Arc::new(Gate::default()));
             let (ran, seat) = (Arc::new(Gate::default()), Arc::new(AtomicUsize::new(0)));
             let theirs = (returned.clone(), ran.clone(), seat.clone());
@@ -201,6 +350,7 @@ fn a_reused_lane_never_gives_a_waiter_unrelated_work() {
             }));
             // The waiter gets to see a fork that it may take, in the lane that is used next.
             let tempt = || {
+                loom::explore();
                 stolen.open();
                 thread::yield_now();
             };
@@ -211,7 +361,7 @@ fn a_reused_lane_never_gives_a_waiter_unrelated_work() {
             pool.call(&mut |here| join(here, || stolen.pass(), &mut thief));
             returned.open();
             ran.pass();
-            assert_eq!(seat.load(Relaxed), 1);
+            assert_eq!(seat.load(Relaxed), 0);
         });
     });
 }
@@ -263,8 +413,8 @@ fn scope(pool: &Pool, job: &(dyn Fn() + Sync), body: impl Fn(&dyn Fn())) {
 
 #[test]
 fn a_group_waits_for_a_spawn_whether_stolen_or_not() {
-    model(2, || {
-        with_pool(2, &[1], |pool| {
+    model(1, || {
+        with_pool(2, &[0], |pool| {
             let data = Data::default();
             pool.call(&mut |_| scope(pool, &|| _ = data.bump(), |spawn| spawn()));
             assert_eq!(data.bump(), 2);
@@ -273,19 +423,24 @@ fn a_group_waits_for_a_spawn_whether_stolen_or_not() {
 }
 
 #[test]
-fn a_spawn_from_another_lane_reaches_a_worker() {
+fn a_spawn_that_a_thief_posts_is_run_and_waited_for() {
     model(1, || {
-        with_pool(2, &[1], |pool| {
-            let (data, started) = (Data::default(), Gate::default());
-            let job = || {
-                started.open();
-                data.bump();
-            };
-            let body = |spawn: &dyn Fn()| {
-                Here::with(|here| here.unwrap().in_new_lane(Root::None, |_| spawn()));
-                started.pass();
-            };
-            pool.call(&mut |_| scope(pool, &job, body));
+        // Up to the first theft, other models have covered it.
+        loom::stop_exploring();
+        with_pool(2, &[0], |pool| {
+            allow_spares(pool);
+            let (data, stolen) = (Data::default(), Gate::default());
+            pool.call(&mut |_| {
+                // SAFETY: it is run at once.
+                let group = unsafe { Group::new(pool, Order::Lifo) };
+                let thief = |_: &Here<'_>| {
+                    loom::explore();
+                    stolen.open();
+                    // SAFETY: the group waits for its jobs.
+                    group.spawn(unsafe { Job::borrowing(|| _ = data.bump()) });
+                };
+                group.run(&mut || Here::in_job(|here| join(here, || stolen.pass(), thief)));
+            });
             assert_eq!(data.bump(), 2);
         });
     });
@@ -293,10 +448,9 @@ fn a_spawn_from_another_lane_reaches_a_worker() {
 
 #[test]
 fn a_call_back_reaches_a_thread_that_waits_for_another_pool() {
-    model(2, || {
+    model(1, || {
         with_pool(1, &[0], |far| {
-            let (near, data) = (Pool::new(1, true, None), Data::default());
-            near.seats()[0].base.above();
+            let (near, data) = (new_pool(1, true), Data::default());
             near.call(&mut |_| far.call(&mut |_| near.call(&mut |_| _ = data.bump())));
             assert_eq!(data.bump(), 2);
         });
@@ -307,7 +461,7 @@ fn a_call_back_reaches_a_thread_that_waits_for_another_pool() {
 fn a_closed_pool_finishes_its_spawns_and_ends() {
     model(1, || {
         let data = Arc::new(Data::default());
-        with_pool_to_its_end(2, &[0, 1], |pool| {
+        with_pool_to_its_end(true, 2, &[0, 1], |pool| {
             let data = data.clone();
             pool.spawn(Order::Lifo, Job::new(move || _ = data.bump()));
         });
@@ -317,12 +471,13 @@ fn a_closed_pool_finishes_its_spawns_and_ends() {
 
 #[test]
 fn a_backlog_hands_its_value_over() {
-    model(2, || {
-        with_pool(2, &[1], |pool| {
+    model(1, || {
+        with_pool(2, &[0], |pool| {
             let data = Data::default();
             pool.call(&mut |here| {
-                let backlog = Backlog::new(Some(&data), 1);
-                let keep = |data, len| (Some((data, len)), Data::bump(data));
+                // SAFETY: this thread drops it.
+                let backlog = unsafe { Backlog::new(Some(&data), 1, ()) };
+                let keep = |data, len, _: &mut ()| (Some((data, len)), Data::bump(data));
                 join(here, || _ = backlog.take(keep), |_| _ = backlog.steal(keep));
             });
             assert_eq!(data.bump(), 3);

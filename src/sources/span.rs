@@ -2,8 +2,8 @@
 
 use super::integer::Integer;
 use crate::iter::plumbing::{
-    Cutting, Folder, Producer, UnindexedConsumer, UnindexedProducer, bridge_producer_consumer,
-    bridge_unindexed,
+    Cutting, End, Folder, Producer, UnindexedConsumer, UnindexedProducer, bridge_producer_consumer,
+    bridge_unindexed, merge,
 };
 
 /// `len` values from `first` on. It is its own sequential iterator.
@@ -107,10 +107,29 @@ impl<T: Integer> Span<T> {
     #[inline]
     pub(super) fn drive<C: UnindexedConsumer<T>>(self, consumer: C) -> C::Result {
         if const { size_of::<T>() >= size_of::<usize>() } && self.len().is_none() {
-            return bridge_unindexed(self, consumer);
+            return match C::TINE_SEEKS {
+                Some(End::Front) => self.drive_from_front(consumer),
+                _ => bridge_unindexed(self, consumer),
+            };
         }
         let steps = self.steps();
         bridge_producer_consumer(steps.len(), steps, consumer)
+    }
+
+    /// Runs parts that have a length one after another, so that all threads stay near the front.
+    fn drive_from_front<C: UnindexedConsumer<T>>(mut self, consumer: C) -> C::Result {
+        let mut done = None;
+        while self.len().is_none() && !consumer.full() {
+            let (len, reducer) = (usize::MAX / 2, consumer.to_reducer());
+            let part = Steps::new(self.first, len);
+            let result = bridge_producer_consumer(len, part, consumer.split_off_left());
+            done = merge(reducer, done, Some(result));
+            self.first = self.first.forward(len as u128);
+            self.more = self.more.map(|more| more - len as u128);
+        }
+        let (len, reducer) = (self.len().unwrap_or(0), consumer.to_reducer());
+        let last = bridge_producer_consumer(len, Steps::new(self.first, len), consumer);
+        merge(reducer, done, Some(last)).expect("one side has a result")
     }
 }
 

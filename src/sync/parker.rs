@@ -33,7 +33,7 @@ impl Parker {
     /// Sleeps until `unpark`, and then returns true, or for about `limit`. It reads no clock.
     pub(crate) fn park(&self, limit: Option<Duration>) -> bool {
         let mut state = lock(&self.state);
-        let mut is_late = false;
+        let mut is_late = limit == Some(Duration::ZERO);
         while *state != State::Notified && !is_late {
             *state = State::Parked;
             state = match limit {

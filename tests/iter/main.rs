@@ -11,6 +11,7 @@ mod prefix_scan;
 mod ranges;
 mod reproducible;
 mod splitting;
+mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
 

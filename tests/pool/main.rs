@@ -3,6 +3,7 @@
 #[cfg(feature = "broadcast")]
 mod broadcast;
 mod builder;
+mod fairness;
 mod forks;
 mod panics;
 mod seats;

@@ -180,3 +180,101 @@ fn closures_of_every_size_and_alignment_arrive_whole() {
         }
     });
 }
+
+#[test]
+fn an_item_that_yields_for_its_spawn_runs_that_first() {
+    thread_local!(static DEPTH: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    let deepest = |pool: &tine::ThreadPool| {
+        let item = |_| {
+            let depth = DEPTH.replace(DEPTH.get() + 1);
+            let (sender, receiver) = mpsc::channel();
+            tine::spawn(move || sender.send(()).unwrap());
+            tine::join(|| (), || ());
+            while receiver.try_recv().is_err() {
+                tine::yield_local();
+            }
+            DEPTH.replace(depth)
+        };
+        pool.install(|| {
+            (0..12_000)
+                .into_par_iter()
+                .with_max_len(500)
+                .map(item)
+                .max()
+        })
+    };
+    for pool in both_kinds(1) {
+        assert_eq!(deepest(&pool), Some(1));
+    }
+    // An item whose spawn was stolen has nothing newer than the rest of the loop.
+    for pool in both_kinds(4) {
+        assert!(deepest(&pool) < Some(50));
+    }
+}
+
+#[test]
+fn spawns_into_an_outer_scope_keep_its_order() {
+    for pool in both_kinds(1) {
+        let log = &Mutex::new(Vec::new());
+        let note = |task| log.lock().unwrap().push(task);
+        pool.scope(|outer| {
+            outer.spawn(move |_| note(1));
+            tine::scope(|_| (2..5).for_each(|task| outer.spawn(move |_| note(task))));
+        });
+        pool.scope_fifo(|outer| {
+            tine::scope(|_| (5..8).for_each(|task| outer.spawn_fifo(move |_| note(task))));
+            outer.spawn_fifo(move |_| note(8));
+        });
+        assert_eq!(*log.lock().unwrap(), [4, 3, 2, 1, 5, 6, 7, 8]);
+    }
+}
+
+#[test]
+fn a_stuck_fifo_task_holds_no_other_back() {
+    for pool in both_kinds(2) {
+        // The thief has had many quick tasks when it gets stuck, and the owner then sees a gap.
+        let (started, stuck) = (&Mutex::new(Vec::new()), &Meeting::of(2));
+        let resumed = &Meeting::of(2);
+        pool.scope_fifo(|scope| {
+            for task in 0..5000 {
+                scope.spawn_fifo(move |_| {
+                    started.lock().unwrap().push(task);
+                    match task {
+                        3000 => (stuck.attend(), resumed.attend()).1,
+                        4999 => resumed.attend(),
+                        _ => {}
+                    }
+                });
+                if task == 4000 {
+                    stuck.attend();
+                }
+            }
+        });
+        assert!(started.lock().unwrap().is_sorted());
+    }
+}
+
+#[test]
+fn spawns_from_a_loop_are_run_while_it_goes_on() {
+    for pool in both_kinds(2) {
+        let (ran, owner) = (&AtomicUsize::new(0), std::sync::OnceLock::new());
+        let (spawned, most_waiting) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        pool.scope(|scope| {
+            (0..200_000).into_par_iter().for_each(|item| {
+                // The owner stands still, so it is all up to the thief.
+                if *owner.get_or_init(|| item) == item {
+                    return eventually(|| ran.load(SeqCst) > 150_000);
+                }
+                scope.spawn(|_| _ = ran.fetch_add(1, SeqCst));
+                let waiting = spawned
+                    .fetch_add(1, SeqCst)
+                    .saturating_sub(ran.load(SeqCst));
+                if ran.load(SeqCst) < 150_000 {
+                    most_waiting.fetch_max(waiting, SeqCst);
+                }
+            });
+        });
+        assert_eq!(ran.load(SeqCst), 199_999);
+        assert!(most_waiting.load(SeqCst) < 20_000, "{most_waiting:?}");
+    }
+}

@@ -90,3 +90,34 @@ fn a_task_cancelled_in_the_queue_never_runs() {
     pool.install(|| drop(submit(move || sender.send(())).cancel_on_drop()));
     assert!(ran.recv().is_err());
 }
+
+#[test]
+fn stolen_work_has_its_tasks_token_and_detached_work_has_none() {
+    use tine::prelude::*;
+    for pool in both_kinds(2) {
+        let (running, cancelled) = (
+            std::sync::Arc::new(Meeting::of(2)),
+            std::sync::Arc::new(Meeting::of(2)),
+        );
+        let (sender, seen) = std::sync::mpsc::channel();
+        let theirs = (running.clone(), cancelled.clone());
+        let task = pool.submit(move || {
+            theirs.0.attend();
+            theirs.1.attend();
+            let meetings = [(); 3].map(|()| Meeting::of(2));
+            let report = |meeting: &Meeting| {
+                meeting.attend();
+                sender.send(CancelToken::current().is_cancelled()).unwrap();
+            };
+            (0..2).into_par_iter().for_each(|_| report(&meetings[0]));
+            tine::join(|| report(&meetings[1]), || report(&meetings[1]));
+            tine::scope(|scope| (0..2).for_each(|_| scope.spawn(|_| report(&meetings[2]))));
+            tine::spawn(move || sender.send(!CancelToken::current().is_cancelled()).unwrap());
+            tine::yield_local();
+        });
+        running.attend();
+        task.cancel();
+        cancelled.attend();
+        assert_eq!(seen.iter().collect::<Vec<_>>(), [true; 7]);
+    }
+}

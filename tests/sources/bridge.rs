@@ -1,3 +1,4 @@
+use crate::shared::both_kinds;
 use crate::shared::{Crowd, HANG, nap};
 use crate::support::{Census, Counted, Meeting, assert_fails, fail, lengths, seeded};
 use proptest::prelude::*;
@@ -6,15 +7,7 @@ use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{LazyLock, mpsc};
 use tine::prelude::*;
-use tine::{ThreadPool, ThreadPoolBuilder, Yield};
-
-/// An open pool and a fixed one.
-fn both_kinds(threads: usize) -> [ThreadPool; 2] {
-    [true, false].map(|is_open| {
-        let builder = ThreadPoolBuilder::new().num_threads(threads);
-        builder.caller_runs(is_open).build().unwrap()
-    })
-}
+use tine::{ThreadPool, Yield};
 
 fn on_pools_of(threads: usize, check: impl Fn() + Sync) {
     (both_kinds(threads).iter()).for_each(|pool| pool.install(&check));

@@ -31,6 +31,7 @@ fn pool(random: &mut StdRng, faults: &Arc<Faults>) -> tine::ThreadPool {
     let builder = match random.random_range(0..6) {
         0 => builder.start_handler(hook()).exit_handler(hook()),
         1 => builder.panic_handler(move |payload| (faults::defuse(payload), handler(0)).1),
+        2 => builder.caller_runs(false),
         _ => builder,
     };
     builder.build().unwrap()
@@ -40,7 +41,11 @@ fn pool(random: &mut StdRng, faults: &Arc<Faults>) -> tine::ThreadPool {
 fn round(seed: u64) -> usize {
     let mut random = StdRng::seed_from_u64(seed);
     let hooks = Arc::new(Faults::new(seed, 3));
-    let world = Arc::new(World::new([(); 2].map(|()| pool(&mut random, &hooks))));
+    let pools = [(); 2].map(|()| pool(&mut random, &hooks));
+    let world = Arc::new(World::new(
+        pools,
+        *[1, 7, u64::MAX].choose(&mut random).unwrap(),
+    ));
     let callers = random.random_range(1..=4);
     thread::scope(|threads| {
         for _ in 0..callers {

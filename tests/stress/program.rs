@@ -98,7 +98,11 @@ fn pick(size: u64, locks: usize, random: &mut StdRng) -> Call {
             0 => Call::Sort(random.random_range(0..6000)),
             1..4 => Call::Burst,
             4 => Call::Stream(random.random_range(0..4000)),
-            _ => Call::Leaf(*[0, 0, 0, 1, 3, 10, 60].choose(random).unwrap()),
+            _ => Call::Leaf(
+                *[0, 0, 0, 0, 0, 1, 1, 3, 3, 10, 10, 60, 60, 700]
+                    .choose(random)
+                    .unwrap(),
+            ),
         };
     }
     match random.random_range(0..20) {

@@ -15,10 +15,12 @@ use tine::task::JoinError;
 pub struct World {
     pools: [(ThreadPool, Vec<Seat>); 2],
     locks: [Mutex<()>; LOCK_LEVELS],
+    /// A call that has read its index keeps its seat, so only one in this many does.
+    reads_index: u64,
 }
 
 impl World {
-    pub fn new(pools: [ThreadPool; 2]) -> World {
+    pub fn new(pools: [ThreadPool; 2], reads_index: u64) -> World {
         let with_seats = |pool: ThreadPool| {
             let seats = (0..pool.current_num_threads())
                 .map(|_| Seat::default())
@@ -28,10 +30,13 @@ impl World {
         World {
             pools: pools.map(with_seats),
             locks: Default::default(),
+            reads_index,
         }
     }
 
-    fn seat(&self) -> Option<&Seat> {
+    fn seat(&self, program: &Program) -> Option<&Seat> {
+        let is_read = program.ids.start % self.reads_index == self.reads_index - 1;
+        is_read.then_some(())?;
         (self.pools.iter()).find_map(|(pool, seats)| Some(&seats[pool.current_thread_index()?]))
     }
 
@@ -66,7 +71,7 @@ impl Context {
 
     /// Returns how many calls ran.
     pub fn run(&self, program: &Arc<Program>) -> u64 {
-        let _visit = Visit::begin(program, self.world.seat());
+        let _visit = Visit::begin(program, self.world.seat(program));
         self.faults.pass(Site::Closure);
         let children = &program.children[..];
         let total = AtomicU64::new(1);

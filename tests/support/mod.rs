@@ -155,3 +155,9 @@ pub fn fib(n: u32) -> u64 {
     let (a, b) = tine::join(|| fib(n - 1), || fib(n - 2));
     a + b
 }
+
+/// An open pool and a fixed one.
+pub fn both_kinds(threads: usize) -> [ThreadPool; 2] {
+    let builder = || ThreadPoolBuilder::new().num_threads(threads);
+    [true, false].map(|is_open| builder().caller_runs(is_open).build().unwrap())
+}

@@ -5,10 +5,10 @@ use super::panic_fuse::SharedFuse;
 use super::reshape::Shape;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::{
-    Consumer, Cutting, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
+    Consumer, Cutting, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
 };
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
-use crate::pool::join;
+use crate::pool::{current_num_threads, join};
 use crate::unwind::then_drop;
 use std::iter;
 
@@ -33,7 +33,13 @@ impl<A: ParallelIterator, B: ParallelIterator<Item = A::Item>> ParallelIterator 
             }
         };
         let Chain(a, b) = self;
-        let (left, right) = join(|| a.drive_unindexed(left), || b.drive_unindexed(right));
+        let (seeks, len) = (C::TINE_SEEKS, a.opt_len());
+        let (left, right) = run_both(
+            seeks,
+            len,
+            || a.drive_unindexed(left),
+            || b.drive_unindexed(right),
+        );
         reducer.reduce(left, right)
     }
 
@@ -57,12 +63,33 @@ where
         let halt = Halt::default();
         let fuse = SharedFuse::new(&halt);
         let (left, right, reducer) = fuse.around(consumer).split_at(a.len());
-        let (left, right) = join(|| a.drive(left), || b.drive(right));
+        let (left, right) = run_both(
+            C::TINE_SEEKS,
+            Some(a.len()),
+            || a.drive(left),
+            || b.drive(right),
+        );
         reducer.reduce(left, right)
     }
 
     fn with_producer<CB: ProducerCallback<A::Item>>(self, callback: CB) -> CB::Output {
         With(self.1, Chained).wrap_iter(self.0, callback)
+    }
+}
+
+/// Runs the two sides at once, unless the first hit is wanted and the first side, of length `len`,
+/// has enough items for every thread. A hit on the second side could not stop that one.
+#[inline]
+fn run_both<R: Send>(
+    seeks: Option<End>,
+    len: Option<usize>,
+    first: impl FnOnce() -> R + Send,
+    second: impl FnOnce() -> R + Send,
+) -> (R, R) {
+    let is_long = |len| len / 16 >= current_num_threads();
+    match matches!(seeks, Some(End::Front)) && len.is_some_and(is_long) {
+        true => (first(), second()),
+        false => join(first, second),
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::thread_bound::ThreadBound;
 use crate::iter::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, merge};
+use crate::sync::{Mutex, MutexGuard};
 use std::cell::Cell;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::PoisonError;
 
 /// A running folder, if one has been started, and the consumer of everything after it.
 pub(super) struct Lender<C, F> {

@@ -1,6 +1,6 @@
 //! Collecting `Result`s or `Option`s into one, which fails as the first failing item does.
 
-use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use crate::iter::plumbing::{self, Consumer, Folder, Reducer, UnindexedConsumer};
 use crate::iter::rank::{Best, FIRST, Mark, Rank};
 use crate::iter::{FromParallelIterator, IntoParallelIterator, ParallelIterator};
 use crate::unwind::{or, then_drop};
@@ -86,10 +86,12 @@ impl<'a, T, E: Send, C: Consumer<T>> Consumer<Result<T, E>> for UntilError<'a, C
     type Reducer = FirstEnd<C::Reducer, E>;
     type Result = (C::Result, Option<End<E>>);
     const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
+    const TINE_SEEKS: Option<plumbing::End> = Some(plumbing::End::Front);
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
-        let ((left, right, reducer), ranks) = (self.base.split_at(index), self.rank.halve());
+        let ((left, right, reducer), ranks) =
+            (self.base.split_at(index), self.rank.split_at(index));
         let part = |base, rank| UntilError { base, rank };
         let reducer = FirstEnd(reducer, PhantomData);
         (part(left, ranks.0), part(right, ranks.1), reducer)

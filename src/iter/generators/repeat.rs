@@ -1,10 +1,10 @@
 //! One value, again and again.
 
-use crate::iter::plumbing::{Folder, Producer, Source, UnindexedConsumer, bridge_source};
+use crate::iter::halt::{Halt, SetOnDrop};
+use crate::iter::plumbing::{Folder, UnindexedConsumer, UnindexedProducer, bridge_unindexed};
 use crate::iter::repeated::Repeated;
 use crate::iter::source::indexed_source;
 use crate::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator, Zip};
-use either::Either;
 use std::iter;
 
 /// Yields clones of `element` until whatever consumes them stops.
@@ -78,38 +78,22 @@ impl<T: Clone + Send> ParallelIterator for Repeat<T> {
 
     #[inline]
     fn drive_unindexed<C: UnindexedConsumer<T>>(self, consumer: C) -> C::Result {
-        bridge_source(usize::MAX, Stretch::Endless(self.0), consumer)
+        bridge_unindexed(Endless(self.0, &Halt::default()), consumer)
     }
 }
 
-/// All parts but the last are finite, so the loop runs in blocks and a panic can stop it.
-enum Stretch<T> {
-    Finite(Repeated<T>),
-    Endless(T),
-}
+/// The copies have no order, so once one part has had enough, all stop.
+struct Endless<'a, T>(T, &'a Halt);
 
-impl<T: Clone + Send> Source for Stretch<T> {
+impl<T: Clone + Send> UnindexedProducer for Endless<'_, T> {
     type Item = T;
 
-    #[inline]
-    fn cut_at(self, position: usize) -> (Self, Self) {
-        match self {
-            Stretch::Finite(copies) => {
-                let (left, right) = copies.split_at(position);
-                (Stretch::Finite(left), Stretch::Finite(right))
-            }
-            Stretch::Endless(value) => {
-                let left = Repeated::new(value.clone(), position);
-                (Stretch::Finite(left), Stretch::Endless(value))
-            }
-        }
+    fn split(self) -> (Self, Option<Self>) {
+        (Endless(self.0.clone(), self.1), Some(self))
     }
 
-    #[inline]
-    fn feed<F: Folder<T>>(self, folder: F) -> F {
-        folder.consume_iter(match self {
-            Stretch::Finite(copies) => Either::Left(copies.into_iter()),
-            Stretch::Endless(value) => Either::Right(iter::repeat(value)),
-        })
+    fn fold_with<F: Folder<T>>(self, folder: F) -> F {
+        let _stop_the_others = SetOnDrop(self.1);
+        folder.consume_iter(iter::repeat(self.0).take_while(|_| !self.1.is_set()))
     }
 }

@@ -7,7 +7,8 @@ use super::frontier::Frontier;
 use super::visit::Visit;
 use crate::iter::halt::{Halt, SetOnDrop};
 use crate::iter::plumbing::{Folder, UnindexedConsumer, merge};
-use crate::pool::{self, Here};
+use crate::pool;
+use crate::scheduler::Here;
 use crate::unwind::then_drop;
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -41,7 +42,7 @@ impl Demand<'_> {
     fn fresh(here: &Here<'_>, nesting: usize) -> Self {
         let (advance, taken) = match here.pool.size() {
             1 => (0, &NEVER),
-            _ => (here.pool.reserve(), &ALWAYS),
+            _ => (here.pool.reserve().into(), &ALWAYS),
         };
         Demand {
             advance,
@@ -82,7 +83,7 @@ where
         panicked: Halt::default(),
     };
     let (mut whole, mut result) = (Some((Frontier::new(root), consumer)), None);
-    pool::with_seat(|here, _| {
+    pool::with_seat(|here| {
         result = (whole.take()).and_then(|whole| tree.run(here, whole, Demand::fresh(here, 0)));
     });
     then_drop(result, tree).expect("only a panic stops a walk")
@@ -138,12 +139,17 @@ impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {
                 nesting,
                 ..demand
             };
-            let own = || ours = earlier.take().and_then(|part| self.run(here, part, inner));
-            pool::offer(here, own, &mut |here| {
-                taken.store(true, Relaxed);
-                let demand = Demand::fresh(here, nesting);
-                theirs = later.take().and_then(|part| self.run(here, part, demand));
-            });
+            let own = |_: &mut dyn FnMut() -> bool| {
+                ours = earlier.take().and_then(|part| self.run(here, part, inner))
+            };
+            let mut offered = || {
+                Here::in_job(|here| {
+                    taken.store(true, Relaxed);
+                    let demand = Demand::fresh(here, nesting);
+                    theirs = later.take().and_then(|part| self.run(here, part, demand));
+                })
+            };
+            here.offer(own, &mut offered, None);
             self.unless_panicked()?;
             done = merge(reducers.0, done, ours);
             match later {

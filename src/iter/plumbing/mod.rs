@@ -39,11 +39,10 @@
 
 mod consumer;
 mod producer;
-mod splitter;
 
+pub(crate) use super::drive::{Source, bridge_source, is_too_short_to_share};
+pub use super::drive::{bridge, bridge_producer_consumer, bridge_unindexed};
 pub use consumer::{Consumer, Folder, Reducer, UnindexedConsumer};
 pub(crate) use consumer::{End, STRIDE, consume_in_strides, cut_without_position, merge};
 pub(crate) use producer::Cutting;
 pub use producer::{Producer, ProducerCallback, UnindexedProducer};
-pub(crate) use splitter::{Source, bridge_source, is_too_short_to_share};
-pub use splitter::{bridge, bridge_producer_consumer, bridge_unindexed};

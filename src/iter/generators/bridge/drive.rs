@@ -3,6 +3,7 @@
 use super::shared::{NAP, Shared};
 use crate::iter::plumbing::{Folder, Reducer, UnindexedConsumer};
 use crate::pool::{self, Scope};
+use crate::scheduler::is_yielding;
 use crate::sync::{Mutex, Stamp, lock, per_thread};
 use crate::unwind::{catch, then_drop};
 use std::cell::Cell;
@@ -55,7 +56,7 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
         let folder = consumer.into_folder();
         // Each return needs a new folder, which may be costly, so threads leave ever less readily.
         // A caller under a yield could not return at all.
-        let patience = match pool::is_yielding() {
+        let patience = match is_yielding() {
             true => Duration::MAX,
             false => NAP * (1 << (index / self.threads).min(31)),
         };
@@ -76,7 +77,7 @@ impl<I: Iterator + Send, C: UnindexedConsumer<I::Item>> Bridge<I, C, C::Result> 
     fn help<'s>(&'s self, scope: &Scope<'s>) {
         let is_due = |last: Stamp| (32 * NAP..Duration::MAX).contains(&last.elapsed());
         // A yield may come from an item that holds a lock, or that `next` is going to wait for.
-        if !pool::is_yielding() {
+        if !is_yielding() {
             if self.shared.watch(|| self.spawn(scope)) {
                 self.join(scope);
             }

@@ -7,8 +7,8 @@
 
 use super::lock::Lock;
 use crate::iter::plumbing::Folder;
-use crate::pool::spin;
 use crate::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use crate::sync::spin;
 use crate::sync::{Backoff, Stamp};
 use std::cell::UnsafeCell;
 use std::time::Duration;

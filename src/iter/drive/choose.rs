@@ -1,0 +1,101 @@
+//! Which driver runs a piece.
+
+use super::piece::Piece;
+use super::source::Source;
+use super::{deal, halve, pace, peel, plain, plan, seek};
+use crate::iter::plumbing::{Consumer, End};
+use crate::pool;
+use crate::scheduler::is_plain;
+
+/// The longest block that is dealt for a loop that stops at its first hit. It bounds how far ahead
+/// of the front the threads get, however long the loop is.
+const LONGEST_DEALT: usize = 1 << 16;
+
+/// Whether a loop of `len` items should run as one block, without a look at the pool.
+#[inline(always)]
+pub(crate) fn is_too_short_to_share(len: usize) -> bool {
+    len <= 1 || (len <= pace::PLAIN_BLOCK && is_plain())
+}
+
+#[inline]
+pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>) -> C::Result {
+    let (min, max) = piece.source.limits();
+    if const { S::CUTS.rationed } {
+        deal::limited(piece, min, max)
+    } else if const { !S::CUTS.capped } || (const { !S::CUTS.exact } && piece.len <= max) {
+        adapt(piece, min)
+    } else if const { seeks_front::<S, C>() } {
+        near_front(piece, min, max)
+    } else {
+        // With this many forced pieces, each is as short as a block would be.
+        let block =
+            (piece.len > max).then(|| plan::longest_block(piece.len, pool::current_num_threads()));
+        force(piece, min, max, block.unwrap_or(1))
+    }
+}
+
+const fn seeks_front<S: Source, C: Consumer<S::Item>>() -> bool {
+    matches!(C::TINE_SEEKS, Some(End::Front))
+}
+
+/// Halves down to `max`. Each side gets its own folder, and runs even if the other panics.
+fn force<S: Source, C: Consumer<S::Item>>(
+    piece: Piece<S, C>,
+    min: usize,
+    max: usize,
+    block: usize,
+) -> C::Result {
+    if piece.len > max && piece.can_halve(min) {
+        let force = move |piece| force(piece, min, max, block);
+        seek::join_from_sought_end::<S, C>(piece.halve(), force, force)
+    } else if const { S::CUTS.exact || seeks_front::<S, C>() }
+        || (piece.len <= block && !seek::is_from_back::<S, C>())
+    {
+        piece.run_whole()
+    } else {
+        adapt(piece, min)
+    }
+}
+
+/// Deals blocks out in order, for a loop that stops at its first hit and cannot be peeled.
+fn near_front<S: Source, C: Consumer<S::Item>>(
+    piece: Piece<S, C>,
+    min: usize,
+    max: usize,
+) -> C::Result {
+    let threads = pool::current_num_threads();
+    let block = match (plan::longest_block(piece.len, threads) / 2).clamp(1, LONGEST_DEALT) {
+        block if S::CUTS.exact => block.max(max),
+        _ if threads == 1 => usize::MAX,
+        block => block,
+    };
+    deal::in_order(piece, min, block, threads, &|piece| match S::CUTS.capped {
+        true => force(piece, min, max, 1),
+        false => piece.run_whole(),
+    })
+}
+
+#[inline]
+fn adapt<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    if const { seek::is_from_back::<S, C>() } {
+        seek::from_back(piece, min, share)
+    } else {
+        share(piece, min)
+    }
+}
+
+#[inline]
+fn share<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    if !piece.can_halve(min) || is_too_short_to_share(piece.len) {
+        piece.run_whole()
+    } else if const { S::CUTS.cheap && C::TINE_HANDS_OVER } {
+        match piece.len <= pace::LONGEST_PLAIN && min == 1 && is_plain() {
+            true => plain::run(piece),
+            false => peel::run(piece, min),
+        }
+    } else if const { seeks_front::<S, C>() } {
+        near_front(piece, min, usize::MAX)
+    } else {
+        halve::indexed(piece, min)
+    }
+}
