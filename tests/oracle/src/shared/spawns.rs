@@ -28,17 +28,26 @@ impl Roll {
         self.unfinished.fetch_add(1, SeqCst);
     }
 
-    fn call(&self, task: Task, scope: &dyn Spawn) {
+    fn call(&self, task: Task, is_fifo: bool, scope: &dyn Spawn) {
         let mut waiting = self.waiting.lock().unwrap();
         let place = waiting
             .iter()
             .position(|next| *next == task)
             .expect("a task ran twice");
+        let due = if is_fifo { 0 } else { waiting.len() - 1 };
         waiting.remove(place);
         drop(waiting);
+        assert!(
+            place == due || !is_alone(),
+            "out of turn, with FIFO {is_fifo}"
+        );
         task.run(scope);
         self.unfinished.fetch_sub(1, SeqCst);
     }
+}
+
+fn is_alone() -> bool {
+    lib::current_num_threads() == 1
 }
 
 trait Spawn: Sync {
@@ -53,7 +62,7 @@ struct Within<'a, 'scope, S> {
 }
 
 macro_rules! scopes {
-    ($($scope:ident, $spawn:ident;)*) => {$(
+    ($($scope:ident, $spawn:ident, $is_fifo:literal;)*) => {$(
         impl<'scope> Spawn for Within<'_, 'scope, $scope<'scope>> {
             fn spawn(&self, task: Task, levels: u32) {
                 let Within { roll, outer, .. } = *self;
@@ -61,15 +70,15 @@ macro_rules! scopes {
                     return outer.spawn(task, levels - 1);
                 }
                 roll.enter(task);
-                self.scope.$spawn(move |scope| roll.call(task, &Within { scope, roll, outer }));
+                self.scope.$spawn(move |scope| roll.call(task, $is_fifo, &Within { scope, roll, outer }));
             }
         }
     )*};
 }
 
 scopes! {
-    Scope, spawn;
-    ScopeFifo, spawn_fifo;
+    Scope, spawn, false;
+    ScopeFifo, spawn_fifo, true;
 }
 
 impl Task {
@@ -110,11 +119,15 @@ impl Task {
     }
 }
 
-/// Yields until a detached task has run.
+/// Yields until a detached task has run. Alone, that is the first thing to run.
 fn spawn_and_yield() {
     let has_run = Arc::new(AtomicBool::new(false));
     let flag = has_run.clone();
     lib::spawn(move || flag.store(true, SeqCst));
+    if is_alone() {
+        assert_eq!(lib::yield_local(), Some(Yield::Executed));
+        assert!(has_run.load(SeqCst), "a yield ran older work first");
+    }
     while !has_run.load(SeqCst) {
         if lib::yield_local() == Some(Yield::Idle) {
             std::thread::yield_now();
@@ -123,7 +136,7 @@ fn spawn_and_yield() {
 }
 
 #[test]
-fn each_task_runs_once() {
+fn each_task_runs_once_and_in_its_turn() {
     for_seeds(200, |random| {
         let (seed, depth) = (random.random(), random.random_range(2..=5));
         // New pools, since a yield would run another test's calls.

@@ -1,6 +1,7 @@
 use super::super::lib::{self, ThreadPoolBuilder, Yield, prelude::*};
 use super::super::{each_pool, on_each_pool, pools_of, stall};
 use super::{fail, payload_of};
+use crate::seeds::HANG;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, mpsc};
 use std::thread;
@@ -222,4 +223,15 @@ fn an_adopted_thread_is_the_first_and_has_no_handlers() {
         assert!(started.try_recv().is_err());
     });
     adopted.join().unwrap();
+}
+
+#[test]
+fn a_thread_that_waits_for_another_pool_runs_its_own_spawns() {
+    for (pool, other) in pools_of(1).iter().zip(&pools_of(1)) {
+        let (sender, receiver) = mpsc::channel();
+        pool.install(|| {
+            lib::spawn(move || sender.send(()).unwrap());
+            other.install(move || receiver.recv_timeout(HANG)).unwrap();
+        });
+    }
 }
