@@ -12,11 +12,11 @@ pub(crate) const GLANCE: Duration = Duration::from_nanos(200);
 /// A steal has paid if its work took this long.
 const WORTH_STEALING: Duration = Duration::from_micros(3);
 
-/// About the cost of waking a thread: how long one stays awake after the last sign of life, and
-/// how long a batch of stolen spawns should last.
+/// About the cost of waking a thread: how long one stays awake after the last sign of life.
 pub(crate) const PATIENCE: Duration = Duration::from_micros(20);
 
-/// A worker that is woken within this time of parking stays awake this long the next time.
+/// A worker that is woken within this time of parking stays awake this long the next time. Also
+/// how long a batch of stolen spawns should last.
 pub(crate) const LONG_PATIENCE: Duration = Duration::from_micros(100);
 
 /// How long an outside caller spins, for a seat or for a result, before it wakes anyone.
@@ -74,7 +74,7 @@ impl Thief {
             false => GLANCE,
         };
         if scope.is_some() {
-            self.batch = match took < PATIENCE {
+            self.batch = match took < LONG_PATIENCE {
                 true => (self.batch * 2).min(MOST_POSTED),
                 false => self.batch.div_ceil(2),
             };

@@ -150,7 +150,7 @@ impl<'a> Worker<'a> {
         let pool = self.pool;
         let mut turn = None;
         // The spawns that came with the seat are ours, and run newest first.
-        let lead = lead.filter(|_| here.local().detached.is_empty());
+        let mut lead = lead.filter(|_| here.local().detached.is_empty());
         let stolen = lead.and_then(|lead| here.steal(lead, &self.search, Role::Idle));
         let mut next = (stolen.map(|work| (work, true))).or_else(|| self.next(here, &mut turn));
         next.as_ref()?;
@@ -179,13 +179,12 @@ impl<'a> Worker<'a> {
                 return release(share);
             }
             wakeup = release(share);
-            let again =
-                |lead: &Lead<'_>| is_stolen && self.search.should_repeat(lead) && !has_queued();
-            next = match lead.filter(again) {
-                _ if wakeup.is_some() => None,
-                Some(lead) => self.steal_more(here, lead),
-                None => self.next(here, &mut turn),
-            };
+            if wakeup.is_none() {
+                lead =
+                    lead.filter(|it| is_stolen && self.search.should_repeat(it) && !has_queued());
+                let stolen = lead.and_then(|lead| self.steal_more(here, lead));
+                next = stolen.or_else(|| self.next(here, &mut turn));
+            }
         }
         self.start_searching();
         wakeup
