@@ -1,7 +1,9 @@
 //! What the queue holds.
 
-use super::thunk::Thunk;
 use crate::task::{Claimed, Ticket};
+
+/// With its function, half a cache line.
+pub(super) type Thunk = crate::sync::Thunk<3>;
 
 /// A task that waits.
 pub(super) enum Job {

@@ -47,7 +47,6 @@ mod settings;
 pub mod sizing;
 mod stats;
 mod thread_pool;
-mod thunk;
 
 pub use builder::Builder;
 pub use clock::ManualClock;

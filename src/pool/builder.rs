@@ -210,7 +210,8 @@ impl<S> ThreadPoolBuilder<S> {
         self
     }
 
-    /// Sets each worker's stack size in bytes. The default is 8 MiB, or `RUST_MIN_STACK` if larger.
+    /// Sets the least size of each worker's stack, in bytes. It gets up to 8 MiB more, for tine's own
+    /// frames. The default is 8 MiB in all, or `RUST_MIN_STACK` if larger.
     ///
     /// ```
     /// let pool = tine::ThreadPoolBuilder::new().stack_size(64 << 20).build().unwrap();

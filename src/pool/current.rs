@@ -18,7 +18,7 @@ pub fn current_num_threads() -> usize {
 ///
 /// No two threads have the same index in one pool at the same time, so it can pick a slot from
 /// [`current_num_threads`] of them. A caller from outside has one only during its call, and may get
-/// another the next time.
+/// another the next time. A closure that has read its index keeps it until it returns.
 ///
 /// ```
 /// assert_eq!(tine::current_thread_index(), None);
@@ -70,7 +70,8 @@ pub fn yield_now() -> Option<Yield> {
     yield_with(|here| here.yield_now())
 }
 
-/// Like [`yield_now`], but only for work that this thread has pushed, and its broadcasts.
+/// Like [`yield_now`], but only for work that this thread has pushed, and its broadcasts. The newest
+/// runs first.
 ///
 /// ```
 /// let pool = tine::ThreadPoolBuilder::new().num_threads(1).build().unwrap();

@@ -4,7 +4,7 @@
 //! *absent* worker, since a thread that the handler has not prepared may be unfit for the work. Only
 //! where it would otherwise hang does it start a thread itself: for a broadcast, or if all are absent.
 
-use super::settings::{Hook, default_stack_size};
+use super::settings::{Hook, stack_size};
 use crate::scheduler::Pool;
 use crate::sync::{Condvar, Mutex, lock};
 use std::sync::{Arc, PoisonError};
@@ -27,7 +27,7 @@ impl Worker {
         let name = self.name.clone();
         thread::Builder::new()
             .name(name.unwrap_or_else(|| format!("tine-{}", self.index)))
-            .stack_size(self.stack_size.unwrap_or_else(default_stack_size))
+            .stack_size(stack_size(self.stack_size))
     }
 
     /// Makes the current thread this worker, which `roll` expects, until the pool ends.

@@ -68,8 +68,15 @@ fn caller_runs_by_default() -> bool {
     asked.unwrap_or_else(|| !cfg!(feature = "broadcast") && default_stack_size() == DEFAULT_STACK)
 }
 
+/// The stack of a pool's thread. A size that was chosen for rayon gets more, as a nested loop's
+/// frames are up to twice as large here.
+pub(super) fn stack_size(asked: Option<usize>) -> usize {
+    let with_margin = |size: usize| size.saturating_add(size.min(DEFAULT_STACK / 2) * 2);
+    asked.map_or_else(default_stack_size, with_margin)
+}
+
 /// `RUST_MIN_STACK` can raise it, as it does for any other thread.
-pub(super) fn default_stack_size() -> usize {
+fn default_stack_size() -> usize {
     let asked = std::env::var("RUST_MIN_STACK").ok();
     let asked = asked.and_then(|bytes| bytes.parse().ok());
     asked.unwrap_or(0).max(DEFAULT_STACK)

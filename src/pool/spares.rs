@@ -1,6 +1,6 @@
 //! Starting the spare threads of an open pool, which take the seats of workers that only wait.
 
-use super::settings::{Settings, default_stack_size};
+use super::settings::{Settings, stack_size};
 use crate::scheduler::Pool;
 use crate::sync::{Mutex, lock};
 use std::sync::Arc;
@@ -13,14 +13,14 @@ impl SpareThreads {
     /// Lets `pool` start threads that are like its workers.
     pub(super) fn of(pool: &Pool, settings: &Settings) -> SpareThreads {
         let (threads, names) = (SpareThreads::default(), settings.names.clone());
-        let (handles, stack_size) = (threads.0.clone(), settings.stack_size);
+        let (handles, stack) = (threads.0.clone(), stack_size(settings.stack_size));
         let start = move |pool: Arc<Pool>, number: usize| {
             let name = names
                 .as_ref()
                 .and_then(|names| names.get(number % pool.size()));
             let started = thread::Builder::new()
                 .name(name.map_or("tine-spare", String::as_str).to_owned())
-                .stack_size(stack_size.unwrap_or_else(default_stack_size))
+                .stack_size(stack)
                 .spawn(move || pool.work(number));
             let mut handles = lock(&handles);
             handles.retain(|handle| !handle.is_finished());

@@ -11,13 +11,14 @@ use crate::scheduler::Pool;
 pub struct PoolStats {
     /// How many threads may run the pool's work at once.
     pub num_threads: usize,
-    /// Threads that are inside the pool's work now, outside callers and waiting threads included.
+    /// Threads that are inside the pool's work now, outside callers included. A waiting thread counts
+    /// unless it has lent its place to another.
     pub active_threads: usize,
-    /// Workers that are asleep for want of work.
+    /// Workers that have stopped looking, for want of work.
     pub parked_threads: usize,
     /// How often a thread has taken work that another had pushed.
     pub steals: u64,
-    /// How often a worker has gone to sleep.
+    /// How often a worker has stopped looking.
     pub parks: u64,
 }
 

@@ -476,7 +476,8 @@ fn a_backlog_hands_its_value_over() {
             let data = Data::default();
             pool.call(&mut |here| {
                 // SAFETY: this thread drops it.
-                let backlog = unsafe { Backlog::new(Some(&data), 1, ()) };
+                let mut backlog = unsafe { Backlog::new(()) };
+                backlog.fill(&data, 1);
                 let keep = |data, len, _: &mut ()| (Some((data, len)), Data::bump(data));
                 join(here, || _ = backlog.take(keep), |_| _ = backlog.steal(keep));
             });

@@ -104,3 +104,32 @@ fn table() {
 fn efficiency(machine: Machine, scenario: Scenario) -> f64 {
     speed_up(machine, scenario, 1000 * machine.cores as u64) / machine.cores as f64
 }
+
+/// Floors, a few points under the book's figures.
+#[cfg(tine_sim)]
+#[test]
+fn more_cores_are_faster_and_stay_busy() {
+    let floors = |name, transfer| match (name, transfer) {
+        ("joins", 50) => [0.74, 0.55],
+        ("joins", _) => [0.62, 0.42],
+        ("fallible", 50) => [0.85, 0.75],
+        ("fallible", _) => [0.77, 0.58],
+        (_, 50) => [0.88, 0.79],
+        _ => [0.83, 0.66],
+    };
+    for (small, large) in machines(16).zip(machines(128)) {
+        for (name, scenario) in SCENARIOS {
+            let shares = [small, large].map(|machine| efficiency(machine, scenario));
+            let [few, many] = floors(name, small.transfer);
+            assert!(
+                shares[0] >= few && shares[1] >= many,
+                "{name}: {shares:?} on {small:?}"
+            );
+        }
+        let short = [small, large].map(|machine| speed_up(machine, even, 200));
+        assert!(
+            short[0] > 2.5 && short[1] > 0.85 * short[0],
+            "{short:?} on {small:?}"
+        );
+    }
+}

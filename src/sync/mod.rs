@@ -7,11 +7,13 @@ pub(crate) mod backoff;
 pub(crate) mod clock;
 mod context;
 mod parker;
+mod thunk;
 
 pub(crate) use backoff::{Backoff, spin};
 pub(crate) use clock::Stamp;
 pub(crate) use context::Context;
 pub(crate) use parker::Parker;
+pub(crate) use thunk::Thunk;
 
 #[cfg(not(any(tine_loom, tine_sim)))]
 pub(crate) use {

@@ -15,7 +15,8 @@ pub struct CancelToken {
 }
 
 impl CancelToken {
-    /// The token of the task that this thread is running. Outside a task it is never cancelled.
+    /// The token of the task that this thread is working for, also in the loops, joins and scopes
+    /// that the task waits for. Outside a task, as in a detached `spawn`, it is never cancelled.
     ///
     /// ```
     /// # use tine::task::CancelToken;

@@ -185,3 +185,26 @@ fn a_value_that_is_cloned_to_cut_a_loop_may_yield() {
         assert_eq!(pool.join(count, occupy).0, 1000);
     });
 }
+
+#[test]
+fn loops_can_be_nested_three_thousand_deep_on_a_stack_that_suits_rayon() {
+    fn descend(depth: u32) -> u32 {
+        let item = |item| {
+            if item == 0 && depth > 0 {
+                descend(depth - 1) + 1
+            } else {
+                0
+            }
+        };
+        (0..2).into_par_iter().map(item).sum()
+    }
+    // Unoptimised frames are several times as large.
+    let stack = if cfg!(debug_assertions) {
+        64 << 20
+    } else {
+        2 << 20
+    };
+    let builder = tine::ThreadPoolBuilder::new().num_threads(2);
+    let pool = builder.stack_size(stack).build().unwrap();
+    assert_eq!(pool.install(|| descend(3000)), 3000);
+}

@@ -3,8 +3,8 @@
 use super::books::Books;
 use super::start::Starter;
 use super::state::{Engine, lock_briefly};
+use crate::executor::job::Thunk;
 use crate::executor::job::{Job, Work};
-use crate::executor::thunk::Thunk;
 use crate::executor::{RejectReason, Rejected, Rejection, Task};
 use crate::sync::Backoff;
 use crate::sync::{lock, thread};

@@ -41,15 +41,19 @@ struct Edge<'a, R> {
 
 impl<R> Default for Edge<'_, R> {
     fn default() -> Self {
-        Edge {
-            position: 0,
-            seam: None,
-            speed: 0,
-        }
+        Edge::at(0)
     }
 }
 
 impl<'a, R> Edge<'a, R> {
+    fn at(position: usize) -> Self {
+        Edge {
+            position,
+            seam: None,
+            speed: 0,
+        }
+    }
+
     /// Moves the edge `len` items forward, and gives the bounds of what lies beyond it.
     fn cut_off(&mut self, len: usize, is_halving: bool) -> Bounds<'a, R> {
         let position = self.position - len;
@@ -65,7 +69,6 @@ impl<'a, R> Edge<'a, R> {
 }
 
 type Bounds<'a, R> = (Option<Arc<Seam<'a, R>>>, Edge<'a, R>);
-type Begun<'a, S, C, R> = (Piece<S, C>, Rest<'a, S, C, R>);
 type Rest<'a, S, C, R> = Backlog<(S, C), Edge<'a, R>>;
 
 /// The whole loop. A result, here as below, is missing if a panic has stopped the loop.
@@ -83,16 +86,16 @@ impl<S: Source, C: Consumer<S::Item>> Step for Root<'_, S, C> {
             return shared.run_whole(&mut self.piece);
         }
         let mut pace = Pace::new(plan, false);
-        let Some((head, backlog)) = begin(&mut self.piece, &mut pace, plan, None) else {
-            return;
-        };
-        let (mut head, backlog) = (Some(head), &backlog);
+        // SAFETY: this thread drops it.
+        let mut backlog = unsafe { Backlog::new(Edge::at(plan.len)) };
+        begin(&mut self.piece, &mut pace, plan, &mut backlog);
+        let backlog = &backlog;
         if backlog.is_empty() {
-            self.unshared = blocks(here, plan, &mut pace, &mut head, backlog);
+            self.unshared = blocks(here, plan, &mut pace, &mut self.piece, backlog);
             return;
         }
         let mut own = |was_taken: &mut dyn FnMut() -> bool| {
-            self.unshared = blocks(here, plan, &mut pace, &mut head, backlog);
+            self.unshared = blocks(here, plan, &mut pace, &mut self.piece, backlog);
             if was_taken() {
                 shared.finish(None, None, &mut self.unshared, backlog);
             }
@@ -106,26 +109,21 @@ impl<S: Source, C: Consumer<S::Item>> Step for Root<'_, S, C> {
     }
 }
 
-/// Cuts off the first block, and makes this thread the owner of the rest.
-#[inline(always)]
-fn begin<'a, S: Source, C: Consumer<S::Item>>(
+/// Moves all but the first block of `piece` to the backlog.
+#[inline(never)]
+fn begin<S: Source, C: Consumer<S::Item>>(
     piece: &mut Option<Piece<S, C>>,
     pace: &mut Pace,
     plan: &Plan,
-    edge: Option<Edge<'a, C::Result>>,
-) -> Option<Begun<'a, S, C, C::Result>> {
-    let piece = piece.take()?;
-    let edge = edge.unwrap_or(Edge {
-        position: piece.len,
-        seam: None,
-        speed: 0,
-    });
-    let first = pace.first(plan, piece.len);
-    let (head, tail) = piece.cut_unless_whole(first);
-    let len = tail.as_ref().map_or(0, |tail| tail.len);
-    let tail = tail.map(|tail| (tail.source, tail.consumer));
-    // SAFETY: a root's backlog is dropped by its owner, and any other is closed by it.
-    Some((head, unsafe { Backlog::new(tail, len, edge) }))
+    backlog: &mut Rest<'_, S, C, C::Result>,
+) {
+    let Some(whole) = piece.take() else { return };
+    let first = pace.first(plan, whole.len);
+    let (head, tail) = whole.cut_unless_whole(first);
+    *piece = Some(head);
+    if let Some(tail) = tail {
+        backlog.fill((tail.source, tail.consumer), tail.len);
+    }
 }
 
 /// The owner's side of a part. A thief may stop before the backlog is empty.
@@ -253,19 +251,19 @@ impl<'a, R: Send> Shared<'a, R> {
         piece: &mut Option<Piece<S, C>>,
         bounds: Option<Bounds<'s, R>>,
     ) {
-        let (left, edge) = bounds.map_or((None, None), |(left, edge)| (left, Some(edge)));
+        let (left, edge) = bounds.unwrap_or((None, Edge::at(self.plan.len)));
         let merge = left.as_ref().and_then(|_| spare_reducer(piece));
         let mut pace = Pace::new(self.plan, left.is_some());
         pace.is_thiefs = true;
-        let Some((head, backlog)) = begin(piece, &mut pace, self.plan, edge) else {
-            return;
-        };
-        let (mut head, backlog) = (Some(head), Arc::new(backlog));
+        // SAFETY: this thread closes it, also after a panic.
+        let mut backlog = unsafe { Backlog::new(edge) };
+        begin(piece, &mut pace, self.plan, &mut backlog);
+        let backlog = Arc::new(backlog);
         if !backlog.is_empty() {
             let victim = Victim::Thief(backlog.clone());
             self.spawn(left.is_some(), move || self.rob(victim));
         }
-        let run = |here: &Here<'_>| blocks(here, self.plan, &mut pace, &mut head, &backlog);
+        let run = |here: &Here<'_>| blocks(here, self.plan, &mut pace, piece, &backlog);
         match catch(|| Here::in_job(run)) {
             Ok(mut result) => self.finish(left, merge, &mut result, &backlog),
             Err(payload) => {

@@ -84,21 +84,30 @@ impl Drop for Locked<'_> {
 }
 
 impl<T, N> Backlog<T, N> {
+    /// An empty backlog.
+    ///
     /// # Safety
     /// This thread is the owner, and does not end before it has dropped the backlog or seen it empty.
     #[inline]
-    pub(crate) unsafe fn new(value: Option<T>, len: usize, note: N) -> Self {
+    pub(crate) unsafe fn new(note: N) -> Self {
         Backlog {
             header: Header {
                 locked: AtomicBool::new(false),
-                len: AtomicUsize::new(len),
+                len: AtomicUsize::new(0),
                 owner: PlainFlag::of_this_thread(),
             },
-            value: UnsafeCell::new(value),
+            value: UnsafeCell::new(None),
             note: UnsafeCell::new(note),
         }
     }
 
+    #[inline]
+    pub(crate) fn fill(&mut self, value: T, len: usize) {
+        *self.value.get_mut() = Some(value);
+        self.header.len = AtomicUsize::new(len);
+    }
+
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.header.len.load(Relaxed) == 0
     }

@@ -1,15 +1,13 @@
 //! A closure that can sit in a deque, without an allocation of its own.
 
 use super::parcel::Parcel;
-use std::mem::MaybeUninit;
+use std::mem::ManuallyDrop;
 
-type Storage = [usize; 7];
+/// With its function, a cache line.
+type Thunk = crate::sync::Thunk<7>;
 
 /// A type-erased `FnOnce() + Send`. Every job that is made gets run, so it has no destructor.
-pub(crate) struct Job {
-    call: unsafe fn(*mut Storage),
-    closure: MaybeUninit<Storage>,
-}
+pub(crate) struct Job(ManuallyDrop<Thunk>);
 
 impl Job {
     #[inline]
@@ -22,38 +20,19 @@ impl Job {
     /// The job must finish running before anything that `work` borrows goes away.
     #[inline]
     pub(crate) unsafe fn borrowing<F: FnOnce() + Send>(work: F) -> Job {
-        if const { fits::<F>() } {
-            Job::store(work)
-        } else {
-            let parcel = Parcel::new(work);
-            Job::store(move || parcel.open()())
-        }
+        // SAFETY: the caller's promise.
+        Job(ManuallyDrop::new(unsafe {
+            if const { Thunk::fits::<F>() } {
+                Thunk::borrowing(work)
+            } else {
+                let parcel = Parcel::new(work);
+                Thunk::borrowing(move || parcel.open()())
+            }
+        }))
     }
 
     #[inline]
-    fn store<F: FnOnce()>(work: F) -> Job {
-        unsafe fn call<F: FnOnce()>(closure: *mut Storage) {
-            // SAFETY: `store` wrote an `F` here, and `run` consumes the job.
-            let work = unsafe { closure.cast::<F>().read() };
-            work();
-        }
-        assert!(fits::<F>());
-        let mut closure = MaybeUninit::<Storage>::uninit();
-        // SAFETY: size and alignment were just checked.
-        unsafe { closure.as_mut_ptr().cast::<F>().write(work) };
-        Job {
-            call: call::<F>,
-            closure,
-        }
+    pub(crate) fn run(self) {
+        ManuallyDrop::into_inner(self.0).call();
     }
-
-    #[inline]
-    pub(crate) fn run(mut self) {
-        // SAFETY: `call` was made for this closure.
-        unsafe { (self.call)(self.closure.as_mut_ptr()) }
-    }
-}
-
-const fn fits<F>() -> bool {
-    size_of::<F>() <= size_of::<Storage>() && align_of::<F>() <= align_of::<Storage>()
 }
