@@ -8,8 +8,7 @@
 use super::lock::Lock;
 use crate::iter::plumbing::Folder;
 use crate::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use crate::sync::spin;
-use crate::sync::{Backoff, Stamp};
+use crate::sync::{Stamp, spin};
 use std::cell::UnsafeCell;
 use std::time::Duration;
 
@@ -77,7 +76,9 @@ impl<I: Iterator> Shared<I> {
 
     #[cold]
     fn wait_for_lock(&self, mut patience: Duration) -> Option<()> {
-        let (mut pulls, mut backoff) = (self.lock.count_pulls(), Backoff::default());
+        let mut pulls = self.lock.count_pulls();
+        // No longer: a holder that has blocked in `next` is woken soonest on the core that we leave.
+        let is_free_soon = || spin(LOOK, || !self.lock.is_locked() || self.lock.is_closed());
         while !self.lock.is_closed() {
             if pulls() >= MANY_PULLS {
                 patience = patience.checked_sub(self.pause())?;
@@ -86,7 +87,7 @@ impl<I: Iterator> Shared<I> {
                 }
             } else if !self.lock.is_locked() && self.lock.try_lock() {
                 return Some(());
-            } else if !backoff.pause() && !self.lock.sleep(patience) {
+            } else if !is_free_soon() && !self.lock.sleep(patience) {
                 break;
             }
         }
