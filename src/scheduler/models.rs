@@ -475,11 +475,11 @@ fn a_backlog_hands_its_value_over() {
         with_pool(2, &[0], |pool| {
             let data = Data::default();
             pool.call(&mut |here| {
+                let backlog = Backlog::new(&data);
                 // SAFETY: this thread drops it.
-                let mut backlog = unsafe { Backlog::new(()) };
-                backlog.fill(&data, 1);
-                let keep = |data, len, _: &mut ()| (Some((data, len)), Data::bump(data));
-                join(here, || _ = backlog.take(keep), |_| _ = backlog.steal(keep));
+                unsafe { backlog.open(1) };
+                let steal = |_: &Here<'_>| _ = backlog.steal(|locked| Some(locked.note().bump()));
+                join(here, || _ = backlog.lock().note().bump(), steal);
             });
             assert_eq!(data.bump(), 3);
         });

@@ -15,6 +15,7 @@ mod choose;
 mod deal;
 mod halve;
 mod pace;
+mod part;
 mod peel;
 mod piece;
 mod plain;

@@ -8,188 +8,101 @@
 //! loop's caller waits, and it may help with all of the loop.
 
 use super::pace::Pace;
+use super::part::{Edge, Items, Part, PartRef};
 use super::piece::Piece;
 use super::plan::{Plan, Step, finished, run_loop};
-use super::seam::{Merge, Run, Seam};
+use super::seam::{Run, Seam};
 use super::source::Source;
-use crate::iter::plumbing::{Consumer, End, Folder, Reducer};
-use crate::scheduler::{Backlog, Here};
-use crate::sync::{Mutex, lock};
+use crate::iter::plumbing::{Consumer, End};
+use crate::scheduler::{Here, Locked};
 use crate::unwind::{catch, discard, then_drop};
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
 #[inline(never)]
 pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
-    let (len, merged) = (piece.len, Mutex::new(None));
-    let mut root = Root {
-        piece: Some(piece),
-        unshared: None,
-        merged: &merged,
-    };
-    run_loop(len, min, &mut root);
-    finished(root.unshared.or_else(|| lock(&merged).take()))
+    let (len, mut root) = (piece.len, Part::new(piece));
+    run_root(&root, len, min, matches!(C::TINE_SEEKS, Some(End::Front)));
+    then_drop(finished(root.items.result.get_mut().take()), root)
 }
 
-/// Where a backlog ends.
-struct Edge<'a, R> {
-    position: usize,
-    seam: Option<Arc<Seam<'a, R>>>,
-    /// How many items its owner runs between two readings of the clock, or zero.
-    speed: usize,
+fn run_root(root: &Part<dyn Items + '_>, len: usize, min: usize, seeks_front: bool) {
+    // SAFETY: the loop waits for every job that has it.
+    let part = unsafe { PartRef::root(root) };
+    run_loop(len, min, &mut Root { part, seeks_front });
 }
 
-impl<R> Default for Edge<'_, R> {
-    fn default() -> Self {
-        Edge::at(0)
-    }
+struct Root {
+    part: PartRef,
+    seeks_front: bool,
 }
 
-impl<'a, R> Edge<'a, R> {
-    fn at(position: usize) -> Self {
-        Edge {
-            position,
-            seam: None,
-            speed: 0,
-        }
-    }
-
-    /// Moves the edge `len` items forward, and gives the bounds of what lies beyond it.
-    fn cut_off(&mut self, len: usize, is_halving: bool) -> Bounds<'a, R> {
-        let position = self.position - len;
-        // Halves merge as a balanced tree, and windows from the left.
-        let seam = Seam::new(if is_halving { len } else { position }, position);
-        let ours = Edge {
-            position,
-            seam: Some(seam.clone()),
-            speed: self.speed,
-        };
-        (Some(seam), std::mem::replace(self, ours))
-    }
-}
-
-type Bounds<'a, R> = (Option<Arc<Seam<'a, R>>>, Edge<'a, R>);
-type Rest<'a, S, C, R> = Backlog<(S, C), Edge<'a, R>>;
-
-/// The whole loop. A result, here as below, is missing if a panic has stopped the loop.
-struct Root<'a, S: Source, C: Consumer<S::Item>> {
-    piece: Option<Piece<S, C>>,
-    unshared: Option<C::Result>,
-    merged: &'a Mutex<Option<C::Result>>,
-}
-
-impl<S: Source, C: Consumer<S::Item>> Step for Root<'_, S, C> {
+impl Step for Root {
+    #[inline]
     fn run(&mut self, here: &Here<'_>, plan: &Plan) {
-        let merged = self.merged;
-        let shared = Shared { plan, merged };
+        let (root, seeks_front) = (&self.part, self.seeks_front);
+        let peel = Peel { plan, seeks_front };
         if plan.is_queued {
-            return shared.run_whole(&mut self.piece);
+            // As if it were stolen, so that no thread of the pool waits for it.
+            return plan.stop_on_panic(|| peel.run_part(root.clone(), None));
         }
         let mut pace = Pace::new(plan, false);
-        // SAFETY: this thread drops it.
-        let mut backlog = unsafe { Backlog::new(Edge::at(plan.len)) };
-        begin(&mut self.piece, &mut pace, plan, &mut backlog);
-        let backlog = &backlog;
-        if backlog.is_empty() {
-            self.unshared = blocks(here, plan, &mut pace, &mut self.piece, backlog);
-            return;
+        // SAFETY: the root is this thread's until it is finished, and is dropped by it.
+        if !unsafe { peel.begin(root, &mut pace, false) } {
+            // SAFETY: as above.
+            return unsafe { peel.run_blocks(here, root, &mut pace) };
         }
-        let mut own = |was_taken: &mut dyn FnMut() -> bool| {
-            self.unshared = blocks(here, plan, &mut pace, &mut self.piece, backlog);
-            if was_taken() {
-                shared.finish(None, None, &mut self.unshared, backlog);
-            }
+        let own = |was_taken: &mut dyn FnMut() -> bool| {
+            plan.stop_on_panic(|| {
+                // SAFETY: as above.
+                unsafe { peel.run_blocks(here, root, &mut pace) };
+                if was_taken() {
+                    peel.finish(root.clone(), None);
+                }
+            });
         };
-        plan.offer(
-            here,
-            &mut own,
-            &mut || shared.rob(Victim::Root(backlog)),
+        here.offer(
+            own,
+            &mut || plan.stop_on_panic(|| peel.rob(root.clone())),
             None,
         );
     }
 }
 
-/// Moves all but the first block of `piece` to the backlog.
-#[inline(never)]
-fn begin<S: Source, C: Consumer<S::Item>>(
-    piece: &mut Option<Piece<S, C>>,
-    pace: &mut Pace,
-    plan: &Plan,
-    backlog: &mut Rest<'_, S, C, C::Result>,
-) {
-    let Some(whole) = piece.take() else { return };
-    let first = pace.first(plan, whole.len);
-    let (head, tail) = whole.cut_unless_whole(first);
-    *piece = Some(head);
-    if let Some(tail) = tail {
-        backlog.fill((tail.source, tail.consumer), tail.len);
-    }
-}
+/// A part that has been cut off, and the seam before it.
+type Cut = (PartRef, Arc<Seam<PartRef>>);
 
-/// The owner's side of a part. A thief may stop before the backlog is empty.
-#[inline(never)]
-fn blocks<S: Source, C: Consumer<S::Item>>(
-    here: &Here<'_>,
-    plan: &Plan,
-    pace: &mut Pace,
-    head: &mut Option<Piece<S, C>>,
-    backlog: &Rest<'_, S, C, C::Result>,
-) -> Option<C::Result> {
-    let head = head.take()?;
-    backlog.serve(here, || {
-        let mut folder = head.consumer.into_folder();
-        let mut block = head.source;
-        loop {
-            if folder.full() {
-                drop((block, backlog.take(|rest, _, _| (None, rest))));
-                break;
-            }
-            folder = block.feed(folder);
-            if plan.is_stopped() {
-                return None;
-            }
-            if pace.is_thiefs && here.should_give_back() && !folder.full() {
-                break;
-            }
-            let next = backlog.take(|(source, mut consumer), left, edge| {
-                let len = pace.next(plan, left);
-                if const { matches!(C::TINE_SEEKS, Some(End::Front)) } {
-                    edge.speed = pace.speed.map_or(edge.speed, |speed| speed as usize);
-                }
-                consumer.tine_hand_over(len, &mut folder);
-                if len == left {
-                    return then_drop((None, source), consumer);
-                }
-                let (block, rest) = source.cut_at(len);
-                (Some(((rest, consumer), left - len)), block)
-            });
-            let Some(next) = next else { break };
-            block = next;
-        }
-        Some(folder.complete())
-    })
-}
-
-enum Victim<'a, B> {
-    Root(&'a B),
-    Thief(Arc<B>),
-}
-
-/// What outlives all the parts.
-struct Shared<'a, R> {
+#[derive(Clone, Copy)]
+struct Peel<'a> {
     plan: &'a Plan,
-    merged: &'a Mutex<Option<R>>,
+    /// Whether the loop stops at its first hit.
+    seeks_front: bool,
 }
 
-impl<R> Copy for Shared<'_, R> {}
-
-impl<R> Clone for Shared<'_, R> {
-    fn clone(&self) -> Self {
-        *self
+impl Peel<'_> {
+    /// Makes this thread the owner of `part`, and says whether that has a backlog.
+    ///
+    /// # Safety
+    /// The part is new. This thread drops it or empties its backlog before it ends.
+    #[inline]
+    unsafe fn begin(self, part: &Part, pace: &mut Pace, has_left_seam: bool) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let len = part.items.begin(self.plan, pace, has_left_seam);
+            part.backlog.open(len);
+            len > 0
+        }
     }
-}
 
-impl<'a, R: Send> Shared<'a, R> {
+    /// # Safety
+    /// This thread has begun the part, and has not finished it.
+    #[inline]
+    unsafe fn run_blocks(self, here: &Here<'_>, part: &Part, pace: &mut Pace) {
+        // SAFETY: the caller's promise.
+        let run = || unsafe { part.items.run(&part.backlog, here, self.plan, pace) };
+        part.backlog.serve(here, run);
+    }
+
     /// Offers `work` to any thread that may help with the loop.
     fn spawn(self, is_proven: bool, work: impl FnOnce() + Send) {
         let work = move || self.plan.stop_on_panic(work);
@@ -198,126 +111,86 @@ impl<'a, R: Send> Shared<'a, R> {
         Here::in_job(|here| unsafe { here.spawn_sibling(is_proven, work) });
     }
 
-    /// Runs a queued loop as if it were stolen, so that no thread of the pool waits for it.
-    #[inline(never)]
-    fn run_whole<S: Source, C: Consumer<S::Item, Result = R>>(
-        self,
-        piece: &mut Option<Piece<S, C>>,
-    ) {
-        (self.plan).stop_on_panic(|| self.run_part(piece, None));
+    /// Cuts off all of a backlog but its first `kept` items.
+    fn cut(part: &Part, locked: &mut Locked<'_, Edge>, kept: usize) -> Option<Cut> {
+        let len = locked.len();
+        // A panic in the cut leaves nothing.
+        locked.set_len(0);
+        // SAFETY: we hold the lock. Only the loop's jobs, and the edges of its parts, keep a part.
+        let (new, taken) = unsafe { part.items.cut(kept, len) }?;
+        locked.set_len(len - taken);
+        let edge = locked.note();
+        let position = edge.position - taken;
+        // Halves merge as a balanced tree, and windows from the left.
+        let seam = Seam::new(if kept == len / 2 { taken } else { position }, position);
+        let ours = Edge {
+            position,
+            seam: Some(seam.clone()),
+            speed: edge.speed,
+        };
+        *new.backlog.lock().note() = std::mem::replace(edge, ours);
+        Some((PartRef::Stolen(new), seam))
     }
 
     #[inline(never)]
-    fn rob<'s, S: Source, C: Consumer<S::Item, Result = R> + 's>(
-        self,
-        victim: Victim<'_, Rest<'s, S, C, R>>,
-    ) {
-        let backlog = match &victim {
-            _ if self.plan.is_stopped() => return,
-            Victim::Root(backlog) => *backlog,
-            Victim::Thief(backlog) => backlog,
+    fn rob(self, victim: PartRef) {
+        let steal = |locked: &mut Locked<'_, Edge>| {
+            let (len, edge) = (locked.len(), locked.note());
+            let kept = match self.seeks_front {
+                true => (len / 2).min(self.plan.window(edge.position - len, edge.speed)),
+                false => len / 2,
+            };
+            let cut = Peel::cut(&victim, locked, if kept < self.plan.min { 0 } else { kept });
+            Some((cut?, locked.len() > 0))
         };
-        let taken = backlog.steal(|(source, consumer), len, edge| {
-            let all = Piece {
-                len,
-                source,
-                consumer,
-            };
-            let most = match C::TINE_SEEKS {
-                Some(End::Front) => self.plan.window(edge.position - len, edge.speed),
-                _ => usize::MAX,
-            };
-            let kept = (len / 2).min(most);
-            let (kept, taken) =
-                match all.cut_unless_whole(if kept < self.plan.min { len } else { kept }) {
-                    (all, None) => (None, all),
-                    (kept, Some(taken)) => (Some(((kept.source, kept.consumer), kept.len)), taken),
-                };
-            let (bounds, is_more) = (edge.cut_off(taken.len, len / 2 <= most), kept.is_some());
-            (kept, (taken, bounds, is_more))
-        });
-        let Some((piece, bounds, is_more)) = taken else {
+        let stolen = (!self.plan.is_stopped()).then(|| victim.backlog.steal(steal));
+        let Some(((part, seam), is_more)) = stolen.flatten() else {
             return;
         };
         if is_more {
             self.spawn(true, move || self.rob(victim));
         }
-        self.run_part(&mut Some(piece), Some(bounds));
+        self.run_part(part, Some(seam));
     }
 
+    /// Runs a new part as a job of its own.
     #[inline(never)]
-    fn run_part<'s, S: Source, C: Consumer<S::Item, Result = R> + 's>(
-        self,
-        piece: &mut Option<Piece<S, C>>,
-        bounds: Option<Bounds<'s, R>>,
-    ) {
-        let (left, edge) = bounds.unwrap_or((None, Edge::at(self.plan.len)));
-        let merge = left.as_ref().and_then(|_| spare_reducer(piece));
+    fn run_part(self, part: PartRef, left: Option<Arc<Seam<PartRef>>>) {
         let mut pace = Pace::new(self.plan, left.is_some());
         pace.is_thiefs = true;
-        // SAFETY: this thread closes it, also after a panic.
-        let mut backlog = unsafe { Backlog::new(edge) };
-        begin(piece, &mut pace, self.plan, &mut backlog);
-        let backlog = Arc::new(backlog);
-        if !backlog.is_empty() {
-            let victim = Victim::Thief(backlog.clone());
-            self.spawn(left.is_some(), move || self.rob(victim));
-        }
-        let run = |here: &Here<'_>| blocks(here, self.plan, &mut pace, piece, &backlog);
-        match catch(|| Here::in_job(run)) {
-            Ok(mut result) => self.finish(left, merge, &mut result, &backlog),
-            Err(payload) => {
-                self.plan.stop();
-                discard(backlog.close());
-                resume_unwind(payload);
+        // SAFETY: the part is new, and `finish` empties its backlog, also after a panic.
+        let outcome = catch(|| unsafe {
+            if self.begin(&part, &mut pace, left.is_some()) {
+                let victim = part.clone();
+                self.spawn(left.is_some(), move || self.rob(victim));
             }
+            Here::in_job(|here| self.run_blocks(here, &part, &mut pace));
+        });
+        if let Err(payload) = outcome {
+            self.plan.stop();
+            discard(catch(|| self.finish(part, left)));
+            resume_unwind(payload);
         }
+        self.finish(part, left);
     }
 
-    /// Hands in a part's result, and gives back any of its backlog that is left.
+    /// Hands in the result of a part that this thread has run, and gives back what it has left.
     #[inline(never)]
-    fn finish<'s, S: Source, C: Consumer<S::Item, Result = R> + 's>(
-        self,
-        left: Option<Arc<Seam<'s, R>>>,
-        merge: Option<Merge<'s, R>>,
-        result: &mut Option<R>,
-        backlog: &Rest<'s, S, C, R>,
-    ) {
-        let (rest, mut edge) = backlog.close();
+    fn finish(self, first: PartRef, left: Option<Arc<Seam<PartRef>>>) {
+        let mut locked = first.backlog.lock();
+        let rest = Peel::cut(&first, &mut locked, 0);
+        let right = locked.note().seam.take();
+        drop(locked);
         // After a panic, results are partial, and user code should not see them.
-        let Some(result) = result.take().filter(|_| !self.plan.is_stopped()) else {
+        if self.plan.is_stopped() {
             return;
-        };
-        if let Some(((source, consumer), len)) = rest {
-            let bounds = Some(edge.cut_off(len, false));
-            let piece = Piece {
-                len,
-                source,
-                consumer,
-            };
-            self.spawn(true, move || self.run_part(&mut Some(piece), bounds));
         }
-        let run = Run {
-            left,
-            merge,
-            result,
-            right: edge.seam,
-        };
-        if let Some(whole) = run.settle() {
-            *lock(self.merged) = Some(whole);
+        if let Some((part, seam)) = rest {
+            self.spawn(true, move || self.run_part(part, Some(seam)));
         }
+        // SAFETY: both parts are done, and the seam has handed their runs to this thread.
+        let merge =
+            |left: &PartRef, right: &PartRef| unsafe { right.items.merge_into(&left.items) };
+        Run { left, first, right }.settle(merge);
     }
-}
-
-/// A reducer cannot be sent, but an empty part of the consumer can, and makes one where it is used.
-fn spare_reducer<'s, S: Source, C: Consumer<S::Item> + 's>(
-    piece: &mut Option<Piece<S, C>>,
-) -> Option<Merge<'s, C::Result>> {
-    let whole = piece.take()?;
-    let (spare, consumer, _) = whole.consumer.split_at(0);
-    *piece = Some(Piece { consumer, ..whole });
-    Some(Box::new(move |left, right| {
-        let reducer = spare.split_at(0).2;
-        reducer.reduce(left, right)
-    }))
 }

@@ -7,25 +7,21 @@
 use crate::sync::{Mutex, lock};
 use std::sync::Arc;
 
-pub(super) struct Seam<'a, R> {
+pub(super) struct Seam<P> {
     /// Ends with the position, so that no two are equal.
     level: (usize, usize),
-    waiting: Mutex<Option<Run<'a, R>>>,
+    waiting: Mutex<Option<Run<P>>>,
 }
 
-/// A reducer that can change threads.
-pub(super) type Merge<'a, R> = Box<dyn FnOnce(R, R) -> R + Send + 'a>;
-
-/// The result of some neighbouring parts. It has no seam at an end of the loop.
-pub(super) struct Run<'a, R> {
-    pub(super) left: Option<Arc<Seam<'a, R>>>,
-    /// For the left seam.
-    pub(super) merge: Option<Merge<'a, R>>,
-    pub(super) result: R,
-    pub(super) right: Option<Arc<Seam<'a, R>>>,
+/// Some neighbouring parts that are done. It has no seam at an end of the loop.
+pub(super) struct Run<P> {
+    pub(super) left: Option<Arc<Seam<P>>>,
+    /// The first part, which has the result of all.
+    pub(super) first: P,
+    pub(super) right: Option<Arc<Seam<P>>>,
 }
 
-impl<R> Seam<'_, R> {
+impl<P> Seam<P> {
     pub(super) fn new(level: usize, position: usize) -> Arc<Self> {
         Arc::new(Seam {
             level: (level, position),
@@ -34,33 +30,33 @@ impl<R> Seam<'_, R> {
     }
 }
 
-impl<R> Run<'_, R> {
-    /// Merges as far as it can, and gives the result if that is the whole loop's.
-    #[inline(never)]
-    pub(super) fn settle(mut self) -> Option<R> {
+impl<P> Run<P> {
+    /// Has `merge` move the result of its second part into the first, for as long as runs meet.
+    pub(super) fn settle(mut self, merge: impl Fn(&P, &P)) {
         loop {
             let goes_left = match (&self.left, &self.right) {
-                (None, None) => return Some(self.result),
                 (Some(left), Some(right)) => left.level < right.level,
                 (left, _) => left.is_some(),
             };
-            let seam = match goes_left {
-                true => self.left.take(),
-                false => self.right.take(),
-            }?;
+            let bound = if goes_left {
+                &mut self.left
+            } else {
+                &mut self.right
+            };
+            let Some(seam) = bound.take() else { return };
             let mut waiting = lock(&seam.waiting);
             let Some(other) = waiting.take() else {
                 *waiting = Some(self);
-                return None;
+                return;
             };
             drop(waiting);
-            let (left, right) = match goes_left {
-                true => (other, self),
-                false => (self, other),
+            let (left, right) = if goes_left {
+                (other, self)
+            } else {
+                (self, other)
             };
-            let merge = right.merge.expect("it comes with the seam");
+            merge(&left.first, &right.first);
             self = Run {
-                result: merge(left.result, right.result),
                 right: right.right,
                 ..left
             };
@@ -68,7 +64,7 @@ impl<R> Run<'_, R> {
     }
 }
 
-impl<R> Drop for Seam<'_, R> {
+impl<P> Drop for Seam<P> {
     fn drop(&mut self) {
         // After a panic, a long chain of runs may be left, each holding the next one's seam.
         let mut next = lock(&self.waiting).take();

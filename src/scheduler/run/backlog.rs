@@ -7,14 +7,12 @@ use crate::scheduler::unit::{PlainFlag, end_plain};
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicBool, AtomicUsize};
 use crate::sync::{Backoff, Parker, hint, spin};
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 
-/// A value and its number of items, behind a spin lock: the owner locks it once for each block, so
-/// it must cost one atomic operation, and it is held only for a split.
-pub(crate) struct Backlog<T, N> {
+/// A number of items and a note, behind a spin lock that also guards the items: the owner locks it
+/// once for each block, so it must cost one atomic operation, and it is held only for a cut.
+pub(crate) struct Backlog<N> {
     header: Header,
-    value: UnsafeCell<Option<T>>,
-    /// Stays when the value has gone.
     note: UnsafeCell<N>,
 }
 
@@ -22,25 +20,26 @@ struct Header {
     locked: AtomicBool,
     /// Written under the lock. The owner's tempo reads it without.
     len: AtomicUsize,
-    owner: PlainFlag,
+    /// Set before any thief has the backlog.
+    owner: Cell<PlainFlag>,
 }
 
-// SAFETY: the lock hands the value and the note to one thread at a time.
-unsafe impl<T: Send, N: Send> Sync for Backlog<T, N> {}
+// SAFETY: the lock hands the note to one thread at a time.
+unsafe impl<N: Send> Sync for Backlog<N> {}
 // SAFETY: any thread may clear a flag.
-unsafe impl<T: Send, N: Send> Send for Backlog<T, N> {}
+unsafe impl<N: Send> Send for Backlog<N> {}
 
-struct Locked<'a>(&'a Header);
+pub(crate) struct Locked<'a, N>(&'a Backlog<N>);
 
 impl Header {
     /// `None` only if `may_give_up`.
     #[inline]
-    fn lock(&self, may_give_up: bool) -> Option<Locked<'_>> {
+    fn lock(&self, may_give_up: bool) -> Option<()> {
         // Acquire: pairs with the store that unlocks.
         while (self.locked.compare_exchange(false, true, Acquire, Relaxed)).is_err() {
             self.wait_until_unlocked(may_give_up)?;
         }
-        Some(Locked(self))
+        Some(())
     }
 
     #[cold]
@@ -75,41 +74,58 @@ impl Header {
     }
 }
 
-impl Drop for Locked<'_> {
+impl<N> Locked<'_, N> {
     #[inline]
-    fn drop(&mut self) {
-        // Release: pairs with the exchange in `lock`.
-        self.0.locked.store(false, Release);
+    pub(crate) fn len(&self) -> usize {
+        self.0.header.len.load(Relaxed)
     }
-}
 
-impl<T, N> Backlog<T, N> {
-    /// An empty backlog.
-    ///
-    /// # Safety
-    /// This thread is the owner, and does not end before it has dropped the backlog or seen it empty.
     #[inline]
-    pub(crate) unsafe fn new(note: N) -> Self {
-        Backlog {
-            header: Header {
-                locked: AtomicBool::new(false),
-                len: AtomicUsize::new(0),
-                owner: PlainFlag::of_this_thread(),
-            },
-            value: UnsafeCell::new(None),
-            note: UnsafeCell::new(note),
+    pub(crate) fn set_len(&mut self, len: usize) {
+        self.0.header.len.store(len, Relaxed);
+        if len == 0 {
+            end_plain();
         }
     }
 
     #[inline]
-    pub(crate) fn fill(&mut self, value: T, len: usize) {
-        *self.value.get_mut() = Some(value);
-        self.header.len = AtomicUsize::new(len);
+    pub(crate) fn note(&mut self) -> &mut N {
+        // SAFETY: we hold the lock.
+        unsafe { &mut *self.0.note.get() }
+    }
+}
+
+impl<N> Drop for Locked<'_, N> {
+    #[inline]
+    fn drop(&mut self) {
+        // Release: pairs with the exchange in `lock`.
+        self.0.header.locked.store(false, Release);
+    }
+}
+
+impl<N> Backlog<N> {
+    /// An empty backlog.
+    #[inline]
+    pub(crate) fn new(note: N) -> Self {
+        Backlog {
+            header: Header {
+                locked: AtomicBool::new(false),
+                len: AtomicUsize::new(0),
+                owner: Cell::new(PlainFlag::of_this_thread()),
+            },
+            note: UnsafeCell::new(note),
+        }
     }
 
+    /// Makes this thread the owner of `len` items.
+    ///
+    /// # Safety
+    /// No other thread has the backlog yet. This one does not end before it has dropped the
+    /// backlog, or seen it empty under the lock.
     #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.header.len.load(Relaxed) == 0
+    pub(crate) unsafe fn open(&self, len: usize) {
+        self.header.owner.set(PlainFlag::of_this_thread());
+        self.header.len.store(len, Relaxed);
     }
 
     /// Counts the items as stealable work of this thread for the length of `work`.
@@ -126,67 +142,21 @@ impl<T, N> Backlog<T, N> {
         work()
     }
 
-    /// Lets the owner divide the value, given with its length, into a part to keep here and a part
-    /// to return. If `divide` panics, nothing is left.
-    #[inline(always)]
-    pub(crate) fn take<R>(
-        &self,
-        divide: impl FnOnce(T, usize, &mut N) -> (Option<(T, usize)>, R),
-    ) -> Option<R> {
-        let _locked = self.header.lock(false)?;
-        // SAFETY: we hold the lock.
-        unsafe { self.divide(divide) }
-    }
-
-    /// # Safety
-    /// The caller holds the lock.
-    #[inline(always)]
-    unsafe fn divide<R>(
-        &self,
-        divide: impl FnOnce(T, usize, &mut N) -> (Option<(T, usize)>, R),
-    ) -> Option<R> {
-        // SAFETY: the caller's promise.
-        let (value, note) = unsafe { (&mut *self.value.get(), &mut *self.note.get()) };
-        let (rest, taken) = divide(value.take()?, self.header.len.load(Relaxed), note);
-        match rest {
-            Some((rest, len)) => {
-                *value = Some(rest);
-                self.header.len.store(len, Relaxed);
-            }
-            None => {
-                self.header.len.store(0, Relaxed);
-                end_plain();
-            }
-        }
-        Some(taken)
-    }
-
-    /// Lets the owner take what is left, with its length, and the note.
-    pub(crate) fn close(&self) -> (Option<(T, usize)>, N)
-    where
-        N: Default,
-    {
-        let _locked = self.header.lock(false);
-        // SAFETY: we hold the lock.
-        unsafe {
-            let rest = self.divide(|rest, len, _| (None, (rest, len)));
-            (rest, std::mem::take(&mut *self.note.get()))
-        }
-    }
-
-    /// [`take`](Self::take) for a thief.
     #[inline]
-    pub(crate) fn steal<R>(
-        &self,
-        divide: impl FnOnce(T, usize, &mut N) -> (Option<(T, usize)>, R),
-    ) -> Option<R> {
+    pub(crate) fn lock(&self) -> Locked<'_, N> {
+        self.header.lock(false);
+        Locked(self)
+    }
+
+    /// Lends a thief the lock, unless there is nothing to take.
+    pub(crate) fn steal<R>(&self, take: impl FnOnce(&mut Locked<'_, N>) -> Option<R>) -> Option<R> {
         self.header.wait_while_nearly_done();
         // A yield may come from a user's `clone` under a backlog's lock, so it must not wait for one.
-        let _locked = self.header.lock(is_yielding())?;
-        // SAFETY: we hold the lock.
-        let taken = unsafe { self.divide(divide) }?;
+        self.header.lock(is_yielding())?;
+        let mut locked = Locked(self);
+        let taken = (locked.len() > 0).then(|| take(&mut locked))??;
         // SAFETY: the backlog was not empty, and the owner can see it so only after our lock.
-        unsafe { self.header.owner.clear() };
+        unsafe { self.header.owner.get().clear() };
         Some(taken)
     }
 }

@@ -20,7 +20,7 @@ mod worker;
 mod yields;
 
 pub(crate) use adopt::leave_adopted_seat;
-pub(crate) use backlog::Backlog;
+pub(crate) use backlog::{Backlog, Locked};
 pub(crate) use fork::{Family, resume_first_panic};
 pub(crate) use group::Group;
 pub(crate) use here::Here;
