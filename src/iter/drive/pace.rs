@@ -10,7 +10,7 @@ use crate::sync::{Stamp, clock};
 use std::time::Duration;
 
 /// Amid plain work, this many items count as one block. Also, items that were measured cheap get
-/// blocks of this many however large the pool is.
+/// blocks of half this however large the pool is.
 pub(super) const PLAIN_BLOCK: usize = 32;
 
 /// The limit until the clock has been read.
@@ -53,7 +53,7 @@ pub(super) struct Pace {
 
 /// The limit for items that were measured cheap.
 fn longest_cheap_block(plan: &Plan) -> usize {
-    let floor = (plan.len / FINER).clamp(1, PLAIN_BLOCK);
+    let floor = (plan.len / FINER).clamp(1, PLAIN_BLOCK / 2);
     plan.longest_block.max(1 << floor.ilog2())
 }
 
