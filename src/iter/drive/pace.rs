@@ -48,7 +48,7 @@ pub(super) struct Pace {
     pub(super) speed: Option<u32>,
     growth: u8,
     /// Whether the part is a job of its own, which its thread may leave.
-    pub(super) is_thiefs: bool,
+    pub(super) may_give_back: bool,
 }
 
 /// The limit for items that were measured cheap.
@@ -82,7 +82,7 @@ impl Pace {
             reviewed: (Stamp::LONG_AGO, usize::MAX),
             speed: None,
             growth,
-            is_thiefs: false,
+            may_give_back: false,
         }
     }
 

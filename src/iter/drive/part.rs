@@ -165,7 +165,7 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
                 if plan.is_stopped() {
                     return;
                 }
-                if pace.is_thiefs && here.should_give_back() && !folder.full() {
+                if pace.may_give_back && here.should_give_back() && !folder.full() {
                     break;
                 }
             }

@@ -157,7 +157,7 @@ impl Peel<'_> {
     #[inline(never)]
     fn run_part(self, part: PartRef, left: Option<Arc<Seam<PartRef>>>) {
         let mut pace = Pace::new(self.plan, left.is_some());
-        pace.is_thiefs = true;
+        pace.may_give_back = true;
         // SAFETY: the part is new, and `finish` empties its backlog, also after a panic.
         let outcome = catch(|| unsafe {
             if self.begin(&part, &mut pace, left.is_some()) {
