@@ -2,14 +2,20 @@
 
 use super::here::{Here, settle};
 use super::state::Pool;
-use std::cell::Cell;
+use std::cell::{Cell, UnsafeCell};
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 thread_local!(static ADOPTED: Cell<Option<Adopted>> = const { Cell::new(None) });
 
-/// Owns the thread's position, and through it a count of the pool.
+thread_local! {
+    /// The thread's position. It has no destructor, so it lasts through those that may call the pool.
+    static BASE: UnsafeCell<MaybeUninit<Here<'static>>> = const { UnsafeCell::new(MaybeUninit::uninit()) };
+}
+
+/// Owns the count of the pool that the thread's position borrows.
 struct Adopted {
     here: *mut Here<'static>,
     pool: *const Pool,
@@ -18,6 +24,8 @@ struct Adopted {
 impl Pool {
     /// For a thread that is in no pool.
     pub(crate) fn adopt_current_thread(self: &Arc<Self>) {
+        // A child after `fork()` may have left an earlier seat.
+        drop(ADOPTED.try_with(Cell::take));
         let owned = Arc::into_raw(self.clone());
         // SAFETY: `Adopted` gives the count back only after the `Here` is gone.
         let pool: &'static Pool = unsafe { &*owned };
@@ -28,8 +36,9 @@ impl Pool {
         let here = unsafe { Here::at_base(pool, pool.sit_down(seat, true)) };
         // Which it therefore never gives up.
         here.index();
-        let here = Box::into_raw(Box::new(here));
-        // SAFETY: `Adopted` resets it before freeing it, and the thread has entered no other.
+        // SAFETY: the thread is in no pool, so nothing points to it.
+        let here = BASE.with(|base| ptr::from_mut(unsafe { &mut *base.get() }.write(here)));
+        // SAFETY: `Adopted` resets it before it gives the pool up, and the thread has entered no other.
         unsafe { settle(here) };
         // Too late for a destructor, it all stays.
         let _ = ADOPTED.try_with(|slot| slot.set(Some(Adopted { here, pool: owned })));
@@ -65,8 +74,6 @@ impl Drop for Adopted {
         if is_at_base && pool.is_ownerless.load(Relaxed) {
             // SAFETY: the thread is ending, so nothing on its stack goes on.
             unsafe { settle(ptr::null()) };
-            // SAFETY: it came from a box, and nothing points to it any more.
-            drop(unsafe { Box::from_raw(self.here) });
             // SAFETY: it came from `Arc::into_raw`.
             drop(unsafe { Arc::from_raw(self.pool) });
         }
