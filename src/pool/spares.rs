@@ -18,13 +18,22 @@ impl SpareThreads {
             let name = names
                 .as_ref()
                 .and_then(|names| names.get(number % pool.size()));
-            let started = thread::Builder::new()
+            let builder = thread::Builder::new()
                 .name(name.map_or("tine-spare", String::as_str).to_owned())
-                .stack_size(stack)
-                .spawn(move || pool.work(number));
+                .stack_size(stack);
+            let all = handles.clone();
+            let run = move || {
+                pool.work(number);
+                // A handle that nobody is about to join would keep the thread's stack.
+                if !pool.is_closed() {
+                    lock(&all).retain(|handle| handle.thread().id() != thread::current().id());
+                }
+            };
             let mut handles = lock(&handles);
-            handles.retain(|handle| !handle.is_finished());
-            started.map(|handle| handles.push(handle)).is_ok()
+            builder
+                .spawn(run)
+                .map(|handle| handles.push(handle))
+                .is_ok()
         };
         pool.start_spare.get_or_init(|| Box::new(start));
         threads

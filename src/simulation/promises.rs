@@ -176,7 +176,12 @@ fn a_slow_clock_leaves_blocks_long() {
 
 #[test]
 fn few_slow_items_start_after_a_failure() {
-    for machine in [2, 8, 32].into_iter().flat_map(both_kinds) {
+    let with_each_clock = |machine| [23, 3000].map(|clock| Machine { clock, ..machine });
+    for machine in [2, 8, 32]
+        .into_iter()
+        .flat_map(both_kinds)
+        .flat_map(with_each_clock)
+    {
         for failing in [0, 700, 1000, 1500] {
             let late = machine.run(move |pool| {
                 let (has_failed, late) = (AtomicBool::new(false), AtomicUsize::new(0));

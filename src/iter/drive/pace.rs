@@ -141,7 +141,8 @@ impl Pace {
         self.review_at = self.done + 1;
         if !clock::is_fast() {
             self.review_at = self.review_at.saturating_mul(2);
-            self.speed = Some(UNTIMED_BLOCK as u32);
+            // Items that have gone by in thousands without a theft are probably quick.
+            self.speed = Some((self.done / (FINER * FINER)).min(UNTIMED_BLOCK) as u32);
             return self.set_limit(fine.min(self.done / FINER).max(longest.min(UNTIMED_BLOCK)));
         }
         let now = Stamp::now();

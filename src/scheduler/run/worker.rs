@@ -63,6 +63,10 @@ impl Pool {
         self.wake_all();
     }
 
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_ownerless.load(Relaxed)
+    }
+
     fn wake_all(&self) {
         let parked: Vec<_> = self.sleepers.parked().collect();
         parked.into_iter().for_each(|it| _ = self.wake_worker(it));
