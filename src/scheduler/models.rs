@@ -209,6 +209,17 @@ fn a_watched_call_gets_a_second_worker() {
     });
 }
 
+/// For a thief: reports the theft, and blocks until the waiter's seat has run a spawn.
+fn block_on_a_spawn(here: &Here<'_>, stolen: &Gate) {
+    let ran = Arc::new(Gate::default());
+    let theirs = ran.clone();
+    loom::explore();
+    stolen.open();
+    here.pool
+        .spawn(Order::Lifo, Job::new(move || theirs.open()));
+    ran.pass();
+}
+
 #[test]
 fn a_waiters_seat_runs_other_work_and_a_seat_comes_back() {
     model(1, || {
@@ -218,13 +229,7 @@ fn a_waiters_seat_runs_other_work_and_a_seat_comes_back() {
             allow_spares(pool);
             let (stolen, data) = (Gate::default(), Data::default());
             let thief = |here: &Here<'_>| {
-                let ran = Arc::new(Gate::default());
-                let theirs = ran.clone();
-                loom::explore();
-                stolen.open();
-                here.pool
-                    .spawn(Order::Lifo, Job::new(move || theirs.open()));
-                ran.pass();
+                block_on_a_spawn(here, &stolen);
                 data.bump();
             };
             pool.call(&mut |here| join(here, || stolen.pass(), thief));
@@ -245,13 +250,7 @@ fn a_spare_thread_takes_the_seat_of_a_waiting_worker() {
             let job = move || {
                 let stolen = Gate::default();
                 let thief = |here: &Here<'_>| {
-                    let ran = Arc::new(Gate::default());
-                    let theirs = ran.clone();
-                    loom::explore();
-                    stolen.open();
-                    here.pool
-                        .spawn(Order::Lifo, Job::new(move || theirs.open()));
-                    ran.pass();
+                    block_on_a_spawn(here, &stolen);
                 };
                 Here::in_job(|here| join(here, || stolen.pass(), thief));
                 theirs.open();

@@ -2,7 +2,8 @@
 
 use super::lane::{Lane, OwnerOnly};
 use super::outbox::Outbox;
-use crate::scheduler::unit::{Job, Sleeper};
+use super::retry::pop;
+use crate::scheduler::unit::{Job, Sleeper, Work};
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 use crate::sync::deque::{Injector, Stealer, Worker};
@@ -104,6 +105,10 @@ impl LaneStack {
     /// The lanes that may have work, oldest first.
     pub(crate) fn lanes(&self) -> impl Iterator<Item = &Lane> {
         iter::successors(Some(self.floor()), |lane| lane.above_if_open())
+    }
+
+    pub(crate) fn steal_detached(&self) -> Option<Work> {
+        pop(|| self.detached.steal()).map(|spawn| Work::Detached(spawn.job))
     }
 
     pub(crate) fn has_work(&self) -> bool {

@@ -66,7 +66,6 @@ impl Here<'_> {
         if !was_taken() {
             return (own, None);
         }
-        let family = family.filter(|_| !self.pool.is_open);
         self.wait_for(&fork.node, family.map_or(&fork.node, |family| &family.0));
         (own, Some(fork.node.outcome()))
     }

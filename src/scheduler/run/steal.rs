@@ -14,9 +14,7 @@ impl Here<'_> {
         let extra = search.thief.batch - 1;
         let work = match lead {
             Lead::Lane(lane, _) => self.steal_from_lane(lane, search, role),
-            Lead::Detached(stack) => {
-                pop(|| stack.detached.steal()).map(|spawn| Work::Detached(spawn.job))
-            }
+            Lead::Detached(stack) => stack.steal_detached(),
             Lead::Outbox(stack) => {
                 let wanted = |node: &Node| search.admits(Some(node));
                 let taken = stack.outbox.take(wanted, extra, &self.next_deques().spawns);

@@ -5,8 +5,8 @@ use super::here::Here;
 use super::search::{Lead, Search};
 use super::state::Pool;
 use crate::scheduler::policy::{CALLER_SPIN, PATIENCE, POLL, Resort, Stall, caller_spin};
-use crate::scheduler::queue::pop;
-use crate::scheduler::unit::{Node, Sleep, Sleeper, Wakeup, Work};
+use crate::scheduler::queue::LaneStack;
+use crate::scheduler::unit::{Node, Sleep, Sleeper, Wakeup};
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::fence;
 use crate::sync::{Parker, Stamp, hint, per_thread, spin};
@@ -143,20 +143,17 @@ impl Here<'_> {
     /// Says whether it was woken.
     fn sleep_in_seat(&self, node: &Node, search: &Search<'_>, stall: &mut Stall) -> bool {
         let has_work = || self.seat().has_mail() || search.has_any_lead();
-        let sleep = || {
-            sleep(
-                node,
-                &self.stack.sleeper,
-                Sleep::Seated,
-                Some(POLL),
-                has_work,
-            )
-        };
-        let was_woken = self.pool.counts.while_waiter_sleeps(sleep);
+        let was_woken = self.sleep_one_poll(node, Sleep::Seated, has_work);
         if !was_woken {
             self.resort_to_queues(node, stall);
         }
         was_woken
+    }
+
+    /// [`sleep`], counted among the pool's waiters.
+    fn sleep_one_poll(&self, node: &Node, how: Sleep, has_work: impl FnOnce() -> bool) -> bool {
+        let sleep = || sleep(node, &self.stack.sleeper, how, Some(POLL), has_work);
+        self.pool.counts.while_waiter_sleeps(sleep)
     }
 
     #[cold]
@@ -167,10 +164,8 @@ impl Here<'_> {
         let is_stuck = self.pool.counts.get().searchers() == 0
             && (injector.has_work() || with_spawns().next().is_some());
         let resort = stall.after_poll(is_stuck.then(|| injector.progress()));
-        let spawn = || {
-            let stolen = || with_spawns().find_map(|stack| pop(|| stack.detached.steal()));
-            (injector.next_arrival()).or_else(|| stolen().map(|spawn| Work::Detached(spawn.job)))
-        };
+        let stolen = || with_spawns().find_map(LaneStack::steal_detached);
+        let spawn = || injector.next_arrival().or_else(stolen);
         let next = || match resort {
             Resort::Nothing => None,
             Resort::Calls => injector.next_call(),
@@ -201,16 +196,7 @@ impl Here<'_> {
                 self.execute_pinned(work);
             } else {
                 injector.servers.insert(self.stack.number);
-                let sleep = || {
-                    sleep(
-                        node,
-                        &self.stack.sleeper,
-                        Sleep::Outside,
-                        Some(POLL),
-                        has_work,
-                    )
-                };
-                let was_woken = self.pool.counts.while_waiter_sleeps(sleep);
+                let was_woken = self.sleep_one_poll(node, Sleep::Outside, has_work);
                 injector.servers.remove(self.stack.number);
                 let progress = (is_busy() && self.pool.has_work()).then(|| injector.progress());
                 // Work in the lanes is the likeliest to want a lock that we hold.
