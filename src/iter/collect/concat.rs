@@ -10,7 +10,7 @@ type Bytes = [MaybeUninit<u8>];
 const LONGEST_COPY: usize = 128 << 10;
 
 /// Empties `runs` into `target`, which has room for them.
-pub(super) fn concat<T>(target: &mut Vec<T>, runs: &mut [Vec<T>]) {
+pub(in crate::iter) fn concat<T>(target: &mut Vec<T>, runs: &mut [Vec<T>]) {
     let len = runs.iter().map(Vec::len).sum();
     let room = &mut target.spare_capacity_mut()[..len];
     // SAFETY: the same memory, which may hold any bytes.

@@ -15,6 +15,7 @@ mod undo;
 mod unzip;
 mod wrappers;
 
+pub(super) use concat::concat;
 pub(crate) use gather::{Direct, Insert, gather};
 pub(crate) use in_place::{Shared, append_in_place};
 pub(crate) use runs::Runs;
