@@ -16,6 +16,9 @@ mod fork;
 mod global;
 mod home;
 mod join;
+#[doc(hidden)]
+pub mod join_many;
+mod per_thread;
 mod recursive;
 mod relay;
 mod roll;
@@ -40,6 +43,7 @@ pub use current::{
 pub use error::ThreadPoolBuildError;
 pub use fork::{Fork, ForkScope, fork_scope};
 pub use join::{FnContext, join, join_context};
+pub use per_thread::PerThread;
 pub use recursive::{RecursiveTask, Subtasks};
 pub use scope::{Scope, ScopeFifo, in_place_scope, in_place_scope_fifo, scope, scope_fifo};
 pub use settings::max_num_threads;

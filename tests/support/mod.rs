@@ -161,3 +161,10 @@ pub fn both_kinds(threads: usize) -> [ThreadPool; 2] {
     let builder = || ThreadPoolBuilder::new().num_threads(threads);
     [true, false].map(|is_open| builder().caller_runs(is_open).build().unwrap())
 }
+
+/// Runs `check` in open and fixed pools of 1, 2, 3 and 8 threads, and from outside the global one.
+pub fn in_both_kinds(check: impl Fn() + Sync) {
+    static POOLS: LazyLock<[[ThreadPool; 2]; 4]> = LazyLock::new(|| [1, 2, 3, 8].map(both_kinds));
+    (POOLS.iter().flatten()).for_each(|pool| pool.install(&check));
+    check();
+}

@@ -11,7 +11,8 @@ pub use builder::ThreadPoolBuilder;
 #[allow(deprecated)]
 pub use configuration::{Configuration, initialize};
 pub use thread_pool::ThreadPool;
-pub use tine::{
+// Not from the root, where `join` is a macro too.
+pub use tine::pool::{
     BroadcastContext, FnContext, Scope, ScopeFifo, ThreadBuilder, ThreadPoolBuildError, Yield,
     broadcast, current_num_threads, current_thread_has_pending_tasks, current_thread_index,
     in_place_scope, in_place_scope_fifo, join, join_context, max_num_threads, scope, scope_fifo,
