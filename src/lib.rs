@@ -18,9 +18,12 @@
 //! | split or sort a slice | [`ParallelSlice`](slice::ParallelSlice), [`ParallelSliceMut`](slice::ParallelSliceMut) |
 //! | split text | [`ParallelString`](str::ParallelString) |
 //! | start from a sequential iterator | [`par_map_ordered`](iter::ParallelMapOrdered), or [`par_bridge`](iter::ParallelBridge) in any order |
+//! | total or group pairs by key | [`reduce_by_key`, `group_by_key`](iter::ByKey) |
+//! | run two nested loops as one | [`cartesian_product`](iter::CartesianProduct) |
 //! | get running totals | [`prefix_scan`](iter::PrefixScan) |
 //! | get the same float sum on every run | [`reproducible`](iter::ReproducibleReduction) |
 //! | fix the pieces, or limit the threads | [`with_threshold`](iter::WithThreshold), [`with_max_threads`](iter::WithMaxThreads) |
+//! | keep a value for each thread | [`PerThread`] |
 //! | write a source or a consumer | [`iter::plumbing`] |
 //!
 //! # Fork and join
@@ -29,7 +32,7 @@
 //!
 //! | to | see |
 //! |---|---|
-//! | run two closures | [`join`] |
+//! | run two closures | [`join`](fn@join), or [`join!`] for up to twelve |
 //! | run any number that borrow | [`scope`], or [`fork_scope`] for their results |
 //! | write a recursion as a type | [`RecursiveTask`] |
 //! | start work and carry on | [`spawn`], or [`submit`] for a handle |

@@ -6,11 +6,13 @@ use std::slice;
 pub(crate) struct Items<S>(pub(crate) S);
 
 macro_rules! items {
-    ($iter:ident, $bound:ident, $split:ident $(, $mutable:tt)?) => {
+    ($iter:ident, $bound:ident, $split:ident $(, $mutable:tt)?; $($more:item)*) => {
         impl<'data, T: $bound> Producer for Items<&'data $($mutable)? [T]> {
             type Item = &'data $($mutable)? T;
             type IntoIter = slice::$iter<'data, T>;
             const TINE_CUTTING: Cutting = Cutting::CHEAP;
+
+            $($more)*
 
             #[inline]
             fn into_iter(self) -> Self::IntoIter {
@@ -26,5 +28,12 @@ macro_rules! items {
     };
 }
 
-items!(Iter, Sync, split_at);
-items!(IterMut, Send, split_at_mut, mut);
+items!(Iter, Sync, split_at;
+    const TINE_COPIES: bool = true;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        Items(self.0)
+    }
+);
+items!(IterMut, Send, split_at_mut, mut;);

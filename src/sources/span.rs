@@ -23,6 +23,12 @@ impl<T: Integer> Producer for Steps<T> {
     type Item = T;
     type IntoIter = Self;
     const TINE_CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_COPIES: bool = true;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        Steps::new(self.first, self.len)
+    }
 
     #[inline]
     fn into_iter(self) -> Self {

@@ -62,6 +62,9 @@ fn lengths_that_overflow() {
     refused("overflow", || too_long().enumerate().count());
     refused("overflow", || too_long().zip(0..3).count());
     refused("overflow", || longest().chain(0..1).len());
+    refused(&format!("{} by 2 does not fit", usize::MAX), || {
+        longest().cartesian_product(0..2)
+    });
     refused("overflow", || longest().chain(0..1).rev().count());
     refused("overflow", || longest().interleave(0..1).count());
     refused("overflow", || {

@@ -1,6 +1,7 @@
 //! The iterators' adaptors, consumers and splitter.
 
 mod bad_input;
+mod by_key;
 mod chains;
 mod consumers;
 mod foreign;
@@ -8,6 +9,7 @@ mod map_ordered;
 mod max_threads;
 mod own_names;
 mod prefix_scan;
+mod product;
 mod ranges;
 mod reproducible;
 mod splitting;

@@ -14,6 +14,8 @@ pub enum Call {
     Sort(u64),
     /// This many cheap items through `par_bridge`, into a map with few keys.
     Stream(u64),
+    /// This many cheap pairs, gathered by their keys.
+    ByKey(u64),
     Joins,
     Scope,
     FifoScope,
@@ -28,7 +30,7 @@ pub enum Call {
 }
 
 pub const LOCK_LEVELS: usize = 2;
-pub const LOOP_KINDS: u32 = 11;
+pub const LOOP_KINDS: u32 = 15;
 
 #[derive(Debug)]
 pub struct Program {
@@ -59,7 +61,7 @@ impl Program {
         let first = *next_id;
         *next_id += 1;
         let width = match call {
-            Call::Leaf(_) | Call::Burst | Call::Sort(_) | Call::Stream(_) => 0,
+            Call::Leaf(_) | Call::Burst | Call::Sort(_) | Call::Stream(_) | Call::ByKey(_) => 0,
             Call::Install(_) | Call::Locked(_) => 1,
             _ => random.random_range(0..=size.min(9)),
         };
@@ -98,6 +100,7 @@ fn pick(size: u64, locks: usize, random: &mut StdRng) -> Call {
             0 => Call::Sort(random.random_range(0..6000)),
             1..4 => Call::Burst,
             4 => Call::Stream(random.random_range(0..4000)),
+            5 if random.random_ratio(1, 4) => Call::ByKey(random.random_range(0..12_000)),
             _ => Call::Leaf(
                 *[0, 0, 0, 0, 0, 1, 1, 3, 3, 10, 10, 60, 60, 700]
                     .choose(random)

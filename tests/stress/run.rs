@@ -81,6 +81,7 @@ impl Context {
             Call::Burst => require(burst(7) == 128 * 45, "a burst gave a wrong sum"),
             Call::Sort(len) => self.sort(len),
             Call::Stream(len) => self.stream(len),
+            Call::ByKey(len) => self.by_key(len),
             Call::Joins => joins(children, &add),
             Call::Scope => tine::scope(|scope| {
                 children
@@ -170,6 +171,27 @@ impl Context {
                 .prefix_scan(|a, b| faults.value(a.0 + b.0))
                 .last()
                 .map_or(0, |last| last.0),
+            10 => {
+                let values = tine::PerThread::new(Vec::new);
+                items().for_each(|child| values.with(|values| values.push(run(child))));
+                sum(values.into_iter().flatten().collect())
+            }
+            11 => {
+                let pairs = items().enumerate().map(|(at, child)| (at % 3, run(child)));
+                let totals = pairs.reduce_by_key(|a, b| faults.value(a.0 + b.0));
+                totals.iter().map(|(_, total)| total.0).sum()
+            }
+            12 => {
+                let columns = (0..3).into_par_iter().map(|n| faults.value(n));
+                let pairs = items().map(run).cartesian_product(columns);
+                pairs.map(|(total, n)| total.0 * n.0).sum::<u64>() / 3
+            }
+            13 => {
+                let third =
+                    |first| move || Vec::from_iter(children.iter().skip(first).step_by(3).map(run));
+                let (a, b, c) = tine::join!(third(0), third(1), third(2));
+                sum(a) + sum(b) + sum(c)
+            }
             _ => {
                 let mut values: Vec<_> = items()
                     .flat_map_iter(|child| Shaky([run(child)].into_iter(), faults))
@@ -199,6 +221,18 @@ impl Context {
         let values = Vec::from_iter(HashMap::<_, _>::from_par_iter(entries));
         let is_right = values.len() as u64 == len.min(300) && total.into_inner() == (0..len).sum();
         require(is_right, "a stream went wrong");
+    }
+
+    fn by_key(&self, len: u64) {
+        let pairs = (0..len).into_par_iter();
+        let groups = pairs
+            .map(|n| (n % 5000, self.faults.value(n)))
+            .group_by_key();
+        let is_whole = |(key, group): &(u64, Vec<Value<'_>>)| {
+            (group.iter().map(|value| value.0)).eq((*key..len).step_by(5000))
+        };
+        let is_right = groups.len() as u64 == len.min(5000) && groups.iter().all(is_whole);
+        require(is_right, "a grouping went wrong");
     }
 
     fn sort(&self, len: u64) {

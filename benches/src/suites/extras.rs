@@ -2,8 +2,10 @@
 
 use crate::inputs::{burn, numbers};
 use crate::{Case, Contender, with};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hint::black_box;
+use std::rc::Rc;
 use std::sync::mpsc;
 
 /// `par_bridge` on another thread, and a buffer that puts its results back in order.
@@ -154,6 +156,83 @@ fn limited(len: u64) -> Vec<Contender> {
     ]
 }
 
+fn histogram(len: usize) -> Vec<Contender> {
+    let [a, b, c, d] = [len; 4].map(numbers);
+    let zeros = || vec![0_u64; 256];
+    let merge = |mut left: Vec<u64>, right: Vec<u64>| {
+        left.iter_mut().zip(right).for_each(|(sum, n)| *sum += n);
+        left
+    };
+    let count = |mut counts: Vec<u64>, n: &u64| {
+        counts[*n as usize % 256] += 1;
+        counts
+    };
+    vec![
+        Contender::new("sequential", move || a.iter().fold(zeros(), count)),
+        Contender::new("tine", move || {
+            let counts = tine::PerThread::new(zeros);
+            let count = |n: &u64| counts.with(|counts| counts[*n as usize % 256] += 1);
+            with!(tine, b.par_iter().for_each(count));
+            counts.into_iter().reduce(merge)
+        }),
+        Contender::new("rayon", move || {
+            with!(rayon, c.par_iter().fold(zeros, count).reduce_with(merge))
+        }),
+        Contender::new("thread_local", move || {
+            let counts = thread_local::ThreadLocal::new();
+            let own = || counts.get_or(|| RefCell::new(zeros())).borrow_mut();
+            with!(
+                rayon,
+                d.par_iter().for_each(|n| own()[*n as usize % 256] += 1)
+            );
+            counts.into_iter().map(RefCell::into_inner).reduce(merge)
+        }),
+    ]
+}
+
+fn pairs(height: usize, width: usize) -> Vec<Contender> {
+    let sides = Rc::new((numbers(height), numbers(width)));
+    let [a, b, c, d] = [(); 4].map(|()| sides.clone());
+    let work = |row: &u64, column: &u64| (row ^ column).wrapping_mul(*column) >> 40;
+    let row = move |row, columns: &[u64]| -> u64 {
+        columns.iter().map(|column| work(&row, column)).sum()
+    };
+    vec![
+        Contender::new("sequential", move || {
+            a.0.iter().map(|item| row(*item, &a.1)).sum::<u64>()
+        }),
+        Contender::new("tine", move || {
+            let pairs = with!(tine, b.0.par_iter().cartesian_product(&b.1));
+            with!(tine, pairs.map(|(x, y)| work(x, y)).sum::<u64>())
+        }),
+        Contender::new("by hand", move || {
+            let (rows, columns) = &*c;
+            with!(
+                tine,
+                rows.par_iter().map(|item| row(*item, columns)).sum::<u64>()
+            )
+        }),
+        Contender::new("rayon", move || {
+            let (rows, columns) = &*d;
+            with!(rayon, {
+                let row = |x| columns.par_iter().map(move |y| work(x, y));
+                rows.par_iter().flat_map(row).sum::<u64>()
+            })
+        }),
+    ]
+}
+
+fn four_arms(rounds: u64) -> Vec<Contender> {
+    let arm = move || burn(black_box(rounds));
+    vec![
+        Contender::new("sequential", move || (arm(), arm(), arm(), arm())),
+        Contender::new("tine", move || tine::join!(arm, arm, arm, arm)),
+        Contender::new("rayon", move || {
+            rayon::join(|| rayon::join(arm, arm), || rayon::join(arm, arm))
+        }),
+    ]
+}
+
 pub fn cases() -> Vec<Case> {
     fn case(name: &str, prepare: impl Fn() -> Vec<Contender> + 'static) -> Case {
         Case::new("extras", name, prepare)
@@ -191,5 +270,11 @@ pub fn cases() -> Vec<Case> {
         case("submit, 10000 tasks", || results(10_000)),
         case("with_max_threads, 100", || limited(100)),
         case("with_max_threads, 20000", || limited(20_000)),
+        case("PerThread, histogram", || histogram(1_000_000)),
+        case("cartesian_product, 2 by 1000000", || pairs(2, 1_000_000)),
+        case("cartesian_product, 1400 by 1400", || pairs(1400, 1400)),
+        case("cartesian_product, 1000000 by 2", || pairs(1_000_000, 2)),
+        case("join!, four of 10 ns", || four_arms(10)),
+        case("join!, four of 100 us", || four_arms(100_000)),
     ]
 }

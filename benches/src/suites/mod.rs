@@ -1,6 +1,7 @@
 //! One module for each kind of work.
 
 mod bridge;
+mod by_key;
 mod collects;
 mod executor;
 mod extras;
@@ -29,6 +30,7 @@ pub fn all() -> Vec<Case> {
     cases.extend(text::cases());
     cases.extend(programs::cases());
     cases.extend(extras::cases());
+    cases.extend(by_key::cases());
     cases.extend(executor::cases());
     cases
 }

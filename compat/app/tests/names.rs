@@ -37,6 +37,22 @@ mod own {
         }
     }
 
+    pub trait Pairs: Sized {
+        fn reduce_by_key(self) -> &'static str {
+            "own"
+        }
+        fn group_by_key(self) -> &'static str {
+            "own"
+        }
+        fn cartesian_product(self) -> &'static str {
+            "own"
+        }
+    }
+
+    impl<T> Pairs for T {}
+
+    pub struct PerThread;
+
     impl<T> Extras for T {}
 
     pub struct Threshold;
@@ -69,6 +85,30 @@ fn a_programs_own_names_are_the_ones_found() {
         task::ID,
     ];
     assert_eq!(answers, [1, 2, 3, 4, 5, 6, 7, 8, 9, 9]);
+}
+
+#[test]
+fn a_programs_own_methods_for_pairs_are_the_ones_found() {
+    let pairs = || repeat_n((0, 0), 3);
+    let PerThread = PerThread;
+    assert_eq!(pairs().reduce_by_key(), "own");
+    assert_eq!(pairs().group_by_key(), "own");
+    assert_eq!(pairs().cartesian_product(), "own");
+}
+
+#[test]
+fn the_function_join_leaves_the_macros_name_free() {
+    mod macros {
+        macro_rules! own_join {
+            () => {
+                "own"
+            };
+        }
+        pub(crate) use own_join as join;
+    }
+    use macros::join;
+    use rayon::join;
+    assert_eq!(join(|| join!(), || 2), ("own", 2));
 }
 
 #[test]

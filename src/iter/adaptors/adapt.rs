@@ -63,6 +63,9 @@ pub enum Kind {
 pub trait OneToOne<In, Seed = ()>: Op<In, Seed> {
     const CUTTING: Cutting;
 
+    /// Whether it may be applied to an item again, as it has no closure whose calls could be counted.
+    const REPEATS: bool = false;
+
     /// Std's own adaptor where there is one, since its `zip` and `collect` know those to be exact.
     type Iter<'a, I: Sequence<Item = In>>: Sequence<Item = Self::Out>
     where

@@ -203,6 +203,12 @@ where
     type Item = O::Out;
     type IntoIter = O::Iter<'a, P::IntoIter>;
     const TINE_CUTTING: Cutting = P::TINE_CUTTING.and(O::CUTTING);
+    const TINE_COPIES: bool = P::TINE_COPIES && O::REPEATS;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        Applied::new(self.base.tine_copy(), self.op, self.seed.clone())
+    }
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -32,6 +32,12 @@ impl<P: Producer> Producer for Numbered<P> {
     type Item = (usize, P::Item);
     type IntoIter = Zip<Range<usize>, P::IntoIter>;
     const TINE_CUTTING: Cutting = P::TINE_CUTTING;
+    const TINE_COPIES: bool = P::TINE_COPIES;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        Numbered(self.0.tine_copy())
+    }
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
@@ -75,6 +81,12 @@ where
     type Item = T;
     type IntoIter = Range<T>;
     const TINE_CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_COPIES: bool = true;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        Indices(self.0.clone())
+    }
 
     #[inline]
     fn into_iter(self) -> Range<T> {

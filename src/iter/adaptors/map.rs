@@ -39,7 +39,7 @@ macro_rules! one_to_one {
             $std
         }
     };
-    ([$($generics:tt)*] $name:ty: $in:ty => $out:ty, with $seed:ty, $cutting:ident,
+    ([$($generics:tt)*] $name:ty: $in:ty => $out:ty, with $seed:ty, $cutting:ident $(and $flag:ident)?,
      |$op:pat_param, $state:pat_param, $item:pat_param| $body:expr $(, as $iter:ty = |$this:pat_param, $items:ident| $std:expr)?) => {
         impl<$($generics)*> Op<$in, $seed> for $name {
             type Out = $out;
@@ -65,6 +65,7 @@ macro_rules! one_to_one {
 
         impl<$($generics)*> OneToOne<$in, $seed> for $name {
             const CUTTING: Cutting = Cutting::$cutting;
+            $(const $flag: bool = true;)?
 
             one_to_one!(@iterate $in, $seed $(, $iter, |$this, $items| $std)?);
 
@@ -98,13 +99,13 @@ one_to_one!([T, S, R: Send, F: Fn(&mut S, T) -> R + Sync + Send] MapWithOp<F>: T
 
 #[derive(Clone, Debug)]
 pub struct ClonedOp;
-one_to_one!(['a, T: Clone + Send] ClonedOp: &'a T => T, with (), CHEAP, |_, _, item| item.clone(),
-    as iter::Cloned<I> = |_, items| items.cloned());
+one_to_one!(['a, T: Clone + Send] ClonedOp: &'a T => T, with (), CHEAP and REPEATS,
+    |_, _, item| item.clone(), as iter::Cloned<I> = |_, items| items.cloned());
 
 #[derive(Clone, Debug)]
 pub struct CopiedOp;
-one_to_one!(['a, T: Copy + Send] CopiedOp: &'a T => T, with (), CHEAP, |_, _, item| *item,
-    as iter::Copied<I> = |_, items| items.copied());
+one_to_one!(['a, T: Copy + Send] CopiedOp: &'a T => T, with (), CHEAP and REPEATS,
+    |_, _, item| *item, as iter::Copied<I> = |_, items| items.copied());
 
 #[derive(Clone, Debug)]
 pub struct InspectOp<F>(pub(crate) F);

@@ -45,7 +45,7 @@ macro_rules! limits_of {
         }
     };
 }
-use limits_of;
+pub(super) use limits_of;
 
 /// Shows an adaptor by its base and the bare name of `Kind`, since closures cannot be shown.
 fn debug_adaptor<Kind>(base: &dyn fmt::Debug, f: &mut fmt::Formatter<'_>) -> fmt::Result {

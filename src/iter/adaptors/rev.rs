@@ -31,6 +31,13 @@ impl<P: Producer> Producer for RevProducer<P> {
     type Item = P::Item;
     type IntoIter = iter::Rev<P::IntoIter>;
     const TINE_CUTTING: Cutting = P::TINE_CUTTING;
+    const TINE_COPIES: bool = P::TINE_COPIES;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        let base = self.base.tine_copy();
+        RevProducer { base, ..*self }
+    }
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -37,6 +37,13 @@ impl<P: Producer> Producer for StepProducer<P> {
     type Item = P::Item;
     type IntoIter = iter::StepBy<P::IntoIter>;
     const TINE_CUTTING: Cutting = P::TINE_CUTTING;
+    const TINE_COPIES: bool = P::TINE_COPIES;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        let base = self.base.tine_copy();
+        StepProducer { base, ..*self }
+    }
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -12,7 +12,7 @@ pub type Skip<I> = Reshape<I, Skipped>;
 
 /// The first `keep` of a producer's `len` items.
 #[inline]
-pub(super) fn truncate<P: Producer>(producer: P, len: usize, keep: usize) -> P {
+pub(in crate::iter) fn truncate<P: Producer>(producer: P, len: usize, keep: usize) -> P {
     match keep < len {
         true => {
             let (kept, surplus) = producer.split_at(keep);

@@ -44,6 +44,12 @@ impl<A: Producer, B: Producer> Producer for ZipProducer<A, B> {
     type Item = (A::Item, B::Item);
     type IntoIter = iter::Zip<A::IntoIter, B::IntoIter>;
     const TINE_CUTTING: Cutting = A::TINE_CUTTING.and(B::TINE_CUTTING);
+    const TINE_COPIES: bool = A::TINE_COPIES && B::TINE_COPIES;
+
+    #[inline]
+    fn tine_copy(&self) -> Self {
+        ZipProducer(self.0.tine_copy(), self.1.tine_copy())
+    }
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

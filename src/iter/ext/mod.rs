@@ -1,13 +1,17 @@
-//! Methods that rayon lacks: one extension trait a file, all in the prelude.
+//! Methods that rayon lacks: one extension trait a module, all in the prelude.
 
+mod by_key;
 mod map_ordered;
 mod max_threads;
 mod prefix_scan;
+mod product;
 mod reproducible;
 mod threshold;
 
+pub use by_key::ByKey;
 pub use map_ordered::ParallelMapOrdered;
 pub use max_threads::{MaxThreads, WithMaxThreads};
 pub use prefix_scan::PrefixScan;
+pub use product::{CartesianProduct, Product};
 pub use reproducible::{Reproducible, ReproducibleReduction};
 pub use threshold::{Threshold, WithThreshold};

@@ -13,6 +13,10 @@ pub trait Producer: Send + Sized {
     #[doc(hidden)]
     const TINE_CUTTING: Cutting = Cutting::FOREIGN;
 
+    /// Whether it has `tine_copy`: its items are cheap to make again, with no side effects.
+    #[doc(hidden)]
+    const TINE_COPIES: bool = false;
+
     /// Turns the run into a sequential iterator.
     fn into_iter(self) -> Self::IntoIter;
 
@@ -30,6 +34,12 @@ pub trait Producer: Send + Sized {
     #[doc(hidden)]
     fn tine_max_threads(&self) -> usize {
         usize::MAX
+    }
+
+    /// Another producer of the same items.
+    #[doc(hidden)]
+    fn tine_copy(&self) -> Self {
+        unreachable!("`TINE_COPIES` is false")
     }
 
     /// The first `index` items, and the others. `index` may be anything from zero to the length.
