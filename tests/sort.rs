@@ -1,4 +1,4 @@
-//! The parallel sorts, against std's, and against comparators that misbehave.
+//! The parallel sorts, against std's, and against comparators and keys that misbehave.
 
 #[path = "support/heap.rs"]
 mod heap;
@@ -6,7 +6,7 @@ mod support;
 
 use rand::prelude::*;
 use std::cell::Cell;
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, Once};
@@ -235,9 +235,9 @@ fn every_pool_sorts_like_std() {
 
 #[test]
 fn an_unstable_sort_leaves_ties_in_one_order_on_every_pool() {
-    // The longer one is partitioned around three pivots.
-    for len in [70_001, 600_001] {
-        let key = |at: u32| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 12) % 50;
+    // The longest is partitioned around three pivots. Many keys make it a radix sort.
+    for (len, keys) in [(70_001, 50), (70_001, 5000), (600_001, 50)] {
+        let key = |at: u32| (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 12) % keys;
         let [alone, crowded] = [&pools()[0], &pools()[3]].map(|pool| {
             let mut v = Vec::from_iter((0..len).map(|at| (key(at), at)));
             pool.install(|| v.par_sort_unstable_by_key(|pair| pair.0));
@@ -571,4 +571,293 @@ fn only_stable_sorts_allocate_and_no_more_than_the_slice() {
     check_memory::<1>(&pool);
     check_memory::<16>(&pool);
     check_memory::<64>(&pool);
+}
+
+/// How the bits of integers are spread. Narrower types keep the low bits.
+#[derive(Clone, Copy, Debug)]
+enum Spread {
+    Even,
+    /// As many of each magnitude.
+    Skewed,
+    FewWide,
+    /// Clusters within clusters, which tie in one digit after another.
+    Nested,
+    /// Around zero, where unsigned types wrap.
+    AroundZero,
+    /// Around the sign bit, where signed types wrap.
+    AroundSign,
+    /// Up to the greatest value of a signed type.
+    BelowSign,
+    /// Up to the greatest value of an unsigned type.
+    BelowZero,
+    /// A narrow range, and one item outside it that a sample misses.
+    Outlier,
+    Like(Pattern),
+}
+
+impl Spread {
+    fn all() -> impl Iterator<Item = Spread> {
+        use Spread::*;
+        let own = [
+            Even, Skewed, FewWide, Nested, AroundZero, AroundSign, BelowSign, BelowZero, Outlier,
+        ];
+        own.into_iter().chain(PATTERNS.map(Like))
+    }
+
+    fn values(self, len: usize, bits: u32) -> Vec<u128> {
+        let mut rng = SmallRng::seed_from_u64(len as u64 + u64::from(bits));
+        let sign = 1u128 << (bits - 1);
+        let wide: [u128; 40] = rng.random();
+        let near = |rng: &mut SmallRng| rng.random_range(0..len as u128 / 20 + 2);
+        let like = match self {
+            Spread::Like(pattern) => keys(pattern, len),
+            _ => Vec::new(),
+        };
+        let value = |i: usize| match self {
+            Spread::Even => rng.random(),
+            Spread::Skewed => rng.random::<u128>() >> (128 - rng.random_range(1..=bits)),
+            Spread::FewWide => wide[rng.random_range(0..7)],
+            Spread::Nested => {
+                wide[i % 40] ^ rng.random::<u128>() & wide[0] & wide[1] & wide[2] & (sign / 64 - 1)
+            }
+            Spread::AroundZero => near(&mut rng).wrapping_sub(near(&mut rng)),
+            Spread::AroundSign => (sign + near(&mut rng)).wrapping_sub(near(&mut rng)),
+            Spread::BelowSign => (sign - 1).wrapping_sub(near(&mut rng)),
+            Spread::BelowZero => !near(&mut rng),
+            Spread::Outlier if i + 1 == len => sign + 1,
+            Spread::Outlier => near(&mut rng),
+            Spread::Like(_) => u128::from(like[i]).wrapping_sub(len as u128 / 3),
+        };
+        (0..len).map(value).collect()
+    }
+}
+
+fn check_integers<I: Copy + Ord + Send + Sync>(narrow: fn(u128) -> I) {
+    let bits = 8 * size_of::<I>() as u32;
+    let mut rng = SmallRng::seed_from_u64(bits.into());
+    for (i, spread) in Spread::all().enumerate() {
+        let long = if i % 4 == 0 { 70_000 } else { 17_000 };
+        for len in [2..130, 128..300, 300..3000, long..long + 64].map(|lens| rng.random_range(lens))
+        {
+            let input =
+                Vec::from_iter(spread.values(len, bits).into_iter().map(narrow).zip(0u32..));
+            let mut expected = input.clone();
+            expected.sort_by_key(|pair| pair.0);
+            let case = format!("{}, {spread:?}, {len} items", std::any::type_name::<I>());
+            pools()[i % 4].install(|| {
+                for sort in [<[I]>::par_sort, <[I]>::par_sort_unstable] {
+                    let mut v = Vec::from_iter(input.iter().map(|pair| pair.0));
+                    sort(&mut v);
+                    assert!(v.iter().eq(expected.iter().map(|pair| &pair.0)), "{case}");
+                }
+                let [mut stable, mut cached, mut unstable] = [(); 3].map(|()| input.clone());
+                stable.par_sort_by_key(|pair| pair.0);
+                assert!(stable == expected, "{case}");
+                cached.par_sort_by_cached_key(|pair| pair.0);
+                assert!(cached == expected, "{case}");
+                unstable.par_sort_unstable_by_key(|pair| pair.0);
+                assert!(unstable.is_sorted_by_key(|pair| pair.0), "{case}");
+                unstable
+                    .chunk_by_mut(|a, b| a.0 == b.0)
+                    .for_each(<[_]>::sort_unstable);
+                assert!(unstable == expected, "{case}");
+            });
+        }
+    }
+}
+
+macro_rules! integer_tests {
+    ($($integer:ident),*) => {
+        mod integers_sort_like_std {
+            $(#[test]
+            fn $integer() {
+                super::check_integers(|value| value as $integer);
+            })*
+        }
+    };
+}
+
+integer_tests!(
+    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
+);
+
+#[test]
+fn a_type_that_only_looks_like_an_integer_keeps_its_own_order() {
+    check_integers(|value| Reverse(value as u32));
+}
+
+#[test]
+fn one_misplaced_integer_is_found_at_any_place() {
+    let len = 200;
+    for (place, reversed) in (1..len).flat_map(|place| [(place, false), (place, true)]) {
+        let mut narrow = Vec::from_iter(0..len as i32);
+        if reversed {
+            narrow.reverse();
+        }
+        narrow.swap(place - 1, place);
+        let mut wide = Vec::from_iter(narrow.iter().map(|&value| value as u64));
+        narrow.par_sort_unstable();
+        wide.par_sort();
+        assert!(narrow.into_iter().eq(0..len as i32), "{place}, {reversed}");
+        assert!(wide.into_iter().eq(0..len as u64), "{place}, {reversed}");
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum KeySort {
+    Stable,
+    Unstable,
+    Cached,
+}
+
+const KEY_SORTS: [KeySort; 3] = [KeySort::Stable, KeySort::Unstable, KeySort::Cached];
+
+impl KeySort {
+    fn run<T: Send, K: Ord + Send>(
+        self,
+        pool: &ThreadPool,
+        v: &mut [T],
+        key: &(dyn Fn(&T) -> K + Sync),
+    ) {
+        pool.install(|| match self {
+            KeySort::Stable => v.par_sort_by_key(key),
+            KeySort::Unstable => v.par_sort_unstable_by_key(key),
+            KeySort::Cached => v.par_sort_by_cached_key(key),
+        });
+    }
+}
+
+impl<const PAD: usize> Item<'_, PAD> {
+    fn read_key(&self) -> u64 {
+        self.enter();
+        self.leave();
+        self.key.into()
+    }
+}
+
+fn check_key_order<const PAD: usize>(len: usize) {
+    for (i, pattern) in PATTERNS.into_iter().enumerate() {
+        let keys = keys(pattern, len);
+        for sort in KEY_SORTS {
+            let ids = with_items::<PAD>(&keys, |v| sort.run(&pools()[i % 4], v, &Item::read_key));
+            let right = match sort {
+                KeySort::Unstable => ids.is_sorted_by_key(|&id| keys[id as usize]),
+                _ => ids == stable_order(&keys),
+            };
+            assert!(right, "{sort:?}, {pattern:?}, {len} items");
+        }
+    }
+}
+
+#[test]
+fn items_of_any_size_sort_by_integer_keys() {
+    check_key_order::<LIGHT>(3000);
+    check_key_order::<MEDIUM>(3000);
+    check_key_order::<HEAVY>(3000);
+    // This many megabytes make the stable sort cache its keys.
+    check_key_order::<HEAVY>(LONG);
+}
+
+fn check_key_panics<const PAD: usize, K: Ord + Send>(
+    len: usize,
+    points: isize,
+    wrap: fn(u64) -> K,
+) {
+    for sort in KEY_SORTS {
+        panic_throughout::<PAD>(&keys(Pattern::Random, len), points, |v, fuse| {
+            sort.run(&pools()[2], v, &|item| {
+                let key = item.read_key();
+                fuse.burn();
+                wrap(key)
+            });
+        });
+    }
+}
+
+#[test]
+fn a_panicking_key_loses_nothing() {
+    check_key_panics::<LIGHT, _>(200, 1000, u64::from);
+    check_key_panics::<MEDIUM, _>(700, 15, u64::from);
+    check_key_panics::<LIGHT, _>(2 * LONG, 5, u64::from);
+    check_key_panics::<HEAVY, _>(LONG, 5, u64::from);
+    check_key_panics::<LIGHT, _>(70, 1000, Box::new);
+}
+
+fn check_fickle_keys<const PAD: usize>(len: usize) {
+    /// From the number of the call and the true key.
+    type Liar = fn(u64, u64) -> u64;
+    let liars: [Liar; 4] = [
+        |call, _| call.wrapping_mul(0x9e37_79b9_7f4a_7c15),
+        |call, key| if call % 37 == 0 { !key } else { key },
+        |call, key| if call < 100 { key } else { 0 },
+        |call, key| key << (call / 50 % 40),
+    ];
+    for (i, liar) in liars.into_iter().enumerate() {
+        for sort in KEY_SORTS {
+            let calls = AtomicUsize::new(0);
+            with_items::<PAD>(&keys(Pattern::Random, len), |v| {
+                sort.run(&pools()[i], v, &|item| {
+                    liar(calls.fetch_add(1, SeqCst) as u64, item.read_key())
+                });
+            });
+            assert!(
+                calls.into_inner() <= 2 * comparison_limit(len),
+                "{sort:?}, liar {i}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_inconsistent_key_causes_no_panic_and_loses_nothing() {
+    let before = panics_reported();
+    for len in [20, 130, 2500, LONG] {
+        check_fickle_keys::<LIGHT>(len);
+        check_fickle_keys::<MEDIUM>(len);
+        check_fickle_keys::<HEAVY>(len);
+    }
+    assert_eq!(panics_reported(), before);
+}
+
+fn key_calls_per_item<K: Ord + Send>(sort: KeySort, wrap: fn(u64) -> K) -> usize {
+    let calls = AtomicUsize::new(0);
+    sort.run(&pools()[1], &mut keys(Pattern::Random, LONG), &|&key| {
+        calls.fetch_add(1, SeqCst);
+        wrap(key.into())
+    });
+    calls.into_inner() / LONG
+}
+
+#[test]
+fn keys_are_computed_less_often_than_twice_a_comparison() {
+    // Two keys for each comparison would be 30 or more.
+    assert!(key_calls_per_item(KeySort::Stable, u64::from) <= 4);
+    assert!(key_calls_per_item(KeySort::Unstable, u64::from) <= 4);
+    assert!(key_calls_per_item(KeySort::Stable, Box::new) <= 18);
+    assert!(key_calls_per_item(KeySort::Unstable, Box::new) <= 25);
+}
+
+#[test]
+fn integer_sorts_add_less_than_a_megabyte_for_a_thread() {
+    const LEN: usize = 300_000;
+    fn peak<T: Send>(spread: Spread, item: fn(u128) -> T, sort: fn(&mut [T])) -> usize {
+        let mut v = Vec::from_iter(spread.values(LEN, 64).into_iter().map(item));
+        support::pool(1).install(|| heap::usage_here(|| sort(&mut v)).peak as usize)
+    }
+    for spread in [Spread::Even, Spread::AroundSign] {
+        let (word, record) = (|value| value as u64, |value| [value as u64; 8]);
+        let peaks = [
+            peak(spread, word, |v| v.par_sort_unstable()),
+            peak(spread, word, |v| v.par_sort()),
+            peak(spread, word, |v| v.par_sort_unstable_by_key(|&word| word)),
+            peak(spread, record, |v| {
+                v.par_sort_unstable_by_key(|record| record[0])
+            }),
+            peak(spread, word, |v| v.par_sort_by_key(|&word| word)) - LEN * size_of::<u64>(),
+        ];
+        assert!(
+            peaks.iter().all(|&peak| peak < 1 << 20),
+            "{spread:?}: {peaks:?}"
+        );
+    }
 }

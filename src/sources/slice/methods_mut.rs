@@ -150,6 +150,9 @@ pub trait ParallelSliceMut<T: Send> {
     /// It takes O(n log n) comparisons at worst, and far fewer if the slice is nearly sorted or has
     /// few distinct items. It allocates at most as much memory as the slice takes.
     ///
+    /// Primitive integers go through a radix sort, which is several times as fast, and takes up to
+    /// a megabyte more for each thread. So do the integer keys of the sorts that take a `key`.
+    ///
     /// If a comparison panics, the panic reaches the caller. If comparisons contradict each other,
     /// as those of floats with NaN do, the sort returns as usual. Either way the slice still holds
     /// every item once, in an unspecified order. This goes for all the sorts.
@@ -164,7 +167,7 @@ pub trait ParallelSliceMut<T: Send> {
     where
         T: Ord,
     {
-        sort::stable(self.as_parallel_slice_mut(), T::lt);
+        sort::stable_by_value(self.as_parallel_slice_mut());
     }
 
     /// Like [`par_sort`](Self::par_sort), in the order that `compare` gives.
@@ -179,14 +182,12 @@ pub trait ParallelSliceMut<T: Send> {
     where
         F: Fn(&T, &T) -> Ordering + Sync,
     {
-        sort::stable(self.as_parallel_slice_mut(), |a, b| {
-            compare(a, b) == Ordering::Less
-        });
+        sort::stable(self.as_parallel_slice_mut(), &sort::by_comparator(compare));
     }
 
     /// Like [`par_sort`](Self::par_sort), in the order of the keys that `key` gives.
     ///
-    /// Each comparison computes two keys. If that is slow, use
+    /// An item's key is computed many times. If that is slow, use
     /// [`par_sort_by_cached_key`](Self::par_sort_by_cached_key).
     ///
     /// ```
@@ -200,12 +201,12 @@ pub trait ParallelSliceMut<T: Send> {
         K: Ord,
         F: Fn(&T) -> K + Sync,
     {
-        sort::stable(self.as_parallel_slice_mut(), |a, b| key(a) < key(b));
+        sort::stable_by_key(self.as_parallel_slice_mut(), key);
     }
 
     /// Like [`par_sort_by_key`](Self::par_sort_by_key), but calls `key` at most once for each item.
     ///
-    /// Besides room for the items, it allocates room for two keys and two pointers for each.
+    /// It allocates room for up to two keys and two pointers for each item, and for one item in 32.
     ///
     /// ```
     /// # use tine::prelude::*;
@@ -223,9 +224,13 @@ pub trait ParallelSliceMut<T: Send> {
 
     /// Sorts the slice in parallel and in place. Equal items may change their order.
     ///
-    /// It needs no buffer, and is usually faster than [`par_sort`](Self::par_sort), unless the slice
-    /// is a few sorted runs joined together. It takes O(n log n) comparisons at worst. The same
-    /// input gives the same output on any number of threads.
+    /// It is usually faster than [`par_sort`](Self::par_sort), unless the slice is a few sorted runs
+    /// joined together. It takes O(n log n) comparisons at worst. The same input gives the same
+    /// output on any number of threads.
+    ///
+    /// It allocates only for the radix sort of integers or integer keys: less than a megabyte for
+    /// each thread, however long the slice is.
+    /// [`par_sort_unstable_by`](Self::par_sort_unstable_by) never does.
     ///
     /// ```
     /// # use tine::prelude::*;
@@ -237,7 +242,7 @@ pub trait ParallelSliceMut<T: Send> {
     where
         T: Ord,
     {
-        sort::unstable(self.as_parallel_slice_mut(), T::lt);
+        sort::unstable(self.as_parallel_slice_mut(), &sort::Natural);
     }
 
     /// Like [`par_sort_unstable`](Self::par_sort_unstable), in the order that `compare` gives.
@@ -252,9 +257,7 @@ pub trait ParallelSliceMut<T: Send> {
     where
         F: Fn(&T, &T) -> Ordering + Sync,
     {
-        sort::unstable(self.as_parallel_slice_mut(), |a, b| {
-            compare(a, b) == Ordering::Less
-        });
+        sort::unstable(self.as_parallel_slice_mut(), &sort::by_comparator(compare));
     }
 
     /// Like [`par_sort_unstable`](Self::par_sort_unstable), in the order of the keys that `key` gives.
@@ -270,7 +273,7 @@ pub trait ParallelSliceMut<T: Send> {
         K: Ord,
         F: Fn(&T) -> K + Sync,
     {
-        sort::unstable(self.as_parallel_slice_mut(), |a, b| key(a) < key(b));
+        sort::unstable(self.as_parallel_slice_mut(), &sort::ByKey(key));
     }
 }
 

@@ -14,18 +14,49 @@
 mod bulk;
 mod cached_key;
 mod fork;
+mod integer;
+mod order;
 mod permute;
 mod pivot;
 mod ranks;
+mod run;
+mod scatter;
 mod stable;
 mod survey;
 mod unstable;
 
+use survey::Trend;
+
 pub(super) use cached_key::by_cached_key;
+pub(super) use order::{ByKey, Natural, Order, by_comparator};
 pub(super) use stable::stable;
 pub(super) use unstable::unstable;
 
-/// Tells whether its first argument goes strictly before its second.
-trait IsLess<T>: Fn(&T, &T) -> bool + Sync {}
+/// Sorts `v` stably. Equal integers cannot be told apart, so those may take the faster way.
+pub(super) fn stable_by_value<T: Ord + Send>(v: &mut [T]) {
+    if const { integer::could_be::<T>() }
+        && integer::is::<T>()
+        && matches!(survey::trend(v, &Natural), Trend::Mixed | Trend::Falling)
+    {
+        unstable(v, &Natural);
+    } else {
+        stable(v, &Natural);
+    }
+}
 
-impl<T, F: Fn(&T, &T) -> bool + Sync> IsLess<T> for F {}
+/// Sorts `v` stably. Integer keys of large items are cached, so that each item moves only once.
+pub(super) fn stable_by_key<T: Send, K: Ord>(v: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    /// Up to these sizes, of an item and of the slice, moving the items in every pass is as fast.
+    const ITEM_BYTES: usize = 32;
+    const SLICE_BYTES: usize = 4 << 20;
+    let order = ByKey(key);
+    let is_sorted = const { integer::could_be::<K>() && size_of::<T>() > ITEM_BYTES }
+        && integer::is::<K>()
+        && size_of_val(v) > SLICE_BYTES
+        && (survey::sort_if_run(v, &order)
+            || !survey::has_overlapping_runs(v, &order)
+                && cached_key::by_cached_integer(v, &order.0));
+    if !is_sorted {
+        stable(v, &order);
+    }
+}

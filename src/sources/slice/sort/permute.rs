@@ -1,8 +1,7 @@
-//! Sorting heavy items by reference, and then moving each straight to its place.
+//! Moving each item straight to its place, once references or cached keys have been sorted.
 
 use super::fork::{Divided, for_ranges};
-use std::array;
-use std::mem::MaybeUninit;
+use std::mem::{self, MaybeUninit};
 use std::ops::Deref;
 use std::ptr;
 
@@ -19,8 +18,6 @@ impl<T> Deref for Lent<'_, T> {
 }
 
 /// Puts `v` in the order in which `sort` leaves references to its items. `room` holds those.
-///
-/// Allocates only for more than `CUT * CHAINS` items: one slot for every `CUT` items.
 #[inline(always)] // A caller with few items then compiles no parallel moves.
 pub(super) fn by_reference<'a, T: Send>(
     v: &'a mut [T],
@@ -35,10 +32,34 @@ pub(super) fn by_reference<'a, T: Send>(
     }
     // SAFETY: all were just written.
     sort(unsafe { &mut *(ptr::from_mut(room) as *mut [Lent<'a, T>]) });
+    let start = items.addr();
+    let replace_source = |source: &mut *mut T, slot: usize| {
+        let own = source.with_addr(start + slot * size_of::<T>());
+        (mem::replace(source, own).addr() - start) / size_of::<T>()
+    };
+    // SAFETY: the references are done with, and `sort` could only reorder them.
+    unsafe { apply(items, room.as_mut_ptr().cast(), len, replace_source) }
+}
+
+/// Moves to each slot the item whose index its source holds.
+///
+/// Allocates only for more than `CUT * CHAINS` items: one slot for every `CUT` items.
+///
+/// # Safety
+/// `len` items and sources must be free to use from any thread, and the sources must hold each index
+/// once. `replace_source` must swap a new index into a source, and may not panic.
+#[inline(always)]
+pub(super) unsafe fn apply<T: Send, S>(
+    items: *mut T,
+    sources: *mut S,
+    len: usize,
+    replace_source: impl Fn(&mut S, usize) -> usize + Sync,
+) {
     let moves = Moves {
         items,
-        sources: room.as_mut_ptr().cast(),
+        sources,
         len,
+        replace_source,
     };
     if len > CUT * CHAINS {
         moves.make_most_in_parallel();
@@ -52,17 +73,18 @@ const CUT: usize = 32;
 const CHAINS: usize = 64;
 
 /// A permutation that is being applied. No user code runs meanwhile, so nothing can interrupt it.
-struct Moves<T> {
+struct Moves<T, S, R> {
     items: *mut T,
-    /// For each slot, the address of the item that belongs there. Its own, once that has arrived.
-    sources: *mut *mut T,
+    /// For each slot, the index of the item that belongs there. Its own, once that has arrived.
+    sources: *mut S,
     len: usize,
+    replace_source: R,
 }
 
 // SAFETY: threads follow disjoint chains of slots, and only move the items in them.
-unsafe impl<T: Send> Sync for Moves<T> {}
+unsafe impl<T: Send, S, R: Sync> Sync for Moves<T, S, R> {}
 
-impl<T: Send> Moves<T> {
+impl<T: Send, S, R: Fn(&mut S, usize) -> usize + Sync> Moves<T, S, R> {
     /// Sets the items at the cuts aside. The chains from one cut to the next are then independent.
     fn make_most_in_parallel(&self) {
         let cuts = self.len.div_ceil(CUT);
@@ -78,19 +100,23 @@ impl<T: Send> Moves<T> {
                 }
             }
         });
-        for_ranges(0..cuts, CHAINS, &|cuts| {
-            let mut holes: [usize; CHAINS] = array::from_fn(|i| (cuts.start + i) * CUT);
-            let mut open = cuts.len();
+        for_ranges(0..cuts, 8 * CHAINS, &|mut cuts| {
+            let (mut holes, mut sources, mut open) = ([0; CHAINS], [0; CHAINS], 0);
             // A step waits on memory for the one before it, so many chains take turns.
-            while open > 0 {
-                for chain in (0..open).rev() {
-                    let hole = holes[chain];
-                    // SAFETY: no two chains of a permutation meet. Each starts at a slot whose item
-                    // is set aside, goes on to the slot that it has emptied, and ends at a cut.
-                    unsafe {
-                        let source = self.take_source(hole);
+            while open > 0 || !cuts.is_empty() {
+                for cut in cuts.by_ref().take(CHAINS - open) {
+                    holes[open] = cut * CUT;
+                    open += 1;
+                }
+                // SAFETY: no two chains of a permutation meet. Each starts at a slot whose item is
+                // set aside, goes on to the slot that it has emptied, and ends at a cut.
+                unsafe {
+                    for (source, &hole) in sources.iter_mut().zip(&holes[..open]) {
+                        *source = self.take_source(hole);
+                    }
+                    for (chain, &source) in sources[..open].iter().enumerate().rev() {
+                        let hole = mem::replace(&mut holes[chain], source);
                         let mut item = self.items.add(source);
-                        holes[chain] = source;
                         if source.is_multiple_of(CUT) {
                             item = aside.at(source / CUT);
                             open -= 1;
@@ -130,7 +156,6 @@ impl<T: Send> Moves<T> {
     /// `slot` must be in bounds, and no other thread may ask for it.
     unsafe fn take_source(&self, slot: usize) -> usize {
         // SAFETY: the caller's promise.
-        let source = unsafe { self.sources.add(slot).replace(self.items.add(slot)) };
-        (source.addr() - self.items.addr()) / size_of::<T>()
+        (self.replace_source)(unsafe { &mut *self.sources.add(slot) }, slot)
     }
 }

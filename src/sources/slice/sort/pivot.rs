@@ -1,6 +1,7 @@
 //! Choosing pivots, for both quicksorts.
 
-use super::IsLess;
+use super::Order;
+use super::scatter::scatter;
 use std::hint::select_unpredictable;
 
 /// How deep a quicksort may go before its pivots count as hopeless.
@@ -8,16 +9,9 @@ pub(super) fn depth_limit(len: usize) -> u32 {
     2 * (len | 1).ilog2()
 }
 
-/// A number below `bound` that follows no pattern in `seed`, so no period in the input fools it.
-#[inline]
-pub(super) fn scatter(seed: usize, bound: usize) -> usize {
-    let hash = (seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((u128::from(hash) * bound as u128) >> 64) as usize
-}
-
 /// The index of an item near the median of `v`, which has at least three.
 #[inline(never)]
-pub(super) fn choose<T>(v: &[T], is_less: &impl IsLess<T>) -> usize {
+pub(super) fn choose<T>(v: &[T], order: &impl Order<T>) -> usize {
     let third = v.len() / 3;
     let mut picks = [third / 2, v.len() / 2, v.len() - 1 - third / 2];
     if third >= 24 {
@@ -26,11 +20,11 @@ pub(super) fn choose<T>(v: &[T], is_less: &impl IsLess<T>) -> usize {
         let shift = scatter(v.len(), width);
         for pick in &mut picks {
             let start = *pick - width + shift;
-            *pick = start + choose(&v[start..][..width], is_less);
+            *pick = start + choose(&v[start..][..width], order);
         }
     }
     let [a, b, c] = picks;
-    let a_under_b = is_less(&v[a], &v[b]);
-    let outer = select_unpredictable(a_under_b == is_less(&v[a], &v[c]), c, a);
-    select_unpredictable(a_under_b == is_less(&v[b], &v[c]), b, outer)
+    let a_under_b = order.is_less(&v[a], &v[b]);
+    let outer = select_unpredictable(a_under_b == order.is_less(&v[a], &v[c]), c, a);
+    select_unpredictable(a_under_b == order.is_less(&v[b], &v[c]), b, outer)
 }

@@ -2,13 +2,11 @@
 //!
 //! No branch depends on a comparison, and nothing moves until the last one is made.
 
-use super::IsLess;
-
 pub(super) const MAX_LEN: usize = 16;
 
 /// Where each item belongs: a permutation of `0..v.len()`, whatever the comparator says.
 #[inline(never)]
-pub(super) fn of<T>(v: &[T], is_less: &impl IsLess<T>) -> [u8; MAX_LEN] {
+pub(super) fn of<T>(v: &[T], is_less: impl Fn(&T, &T) -> bool) -> [u8; MAX_LEN] {
     assert!(v.len() <= MAX_LEN);
     let mut ranks = [0; MAX_LEN];
     for (late, item) in v.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The parallel merge, from one side of a piece to the other.
 
-use super::super::IsLess;
+use super::super::Order;
 use super::super::fork::{MIN_PASS, fork};
 use super::super::survey::share_of_left;
 use std::hint::select_unpredictable;
@@ -17,24 +17,24 @@ pub(super) fn copy_merged<T: Send>(
     left: &mut [T],
     right: &mut [T],
     out: &mut [MaybeUninit<T>],
-    is_less: &impl IsLess<T>,
+    order: &impl Order<T>,
 ) {
     if out.len() < 2 * MIN_PASS {
-        return merge_here(left, right, out, is_less);
+        return merge_here(left, right, out, order);
     }
     let half = out.len() / 2;
-    let from_left = share_of_left(left, right, half, is_less);
+    let from_left = share_of_left(left, right, half, order);
     let left = left.split_at_mut(from_left);
     let right = right.split_at_mut(half - from_left);
     let out = out.split_at_mut(half);
     fork(
-        &mut || copy_merged(left.0, right.0, out.0, is_less),
-        &mut || copy_merged(left.1, right.1, out.1, is_less),
+        &mut || copy_merged(left.0, right.0, out.0, order),
+        &mut || copy_merged(left.1, right.1, out.1, order),
     );
 }
 
 #[inline(never)]
-fn merge_here<T>(left: &[T], right: &[T], out: &mut [MaybeUninit<T>], is_less: &impl IsLess<T>) {
+fn merge_here<T>(left: &[T], right: &[T], out: &mut [MaybeUninit<T>], order: &impl Order<T>) {
     assert!(left.len() + right.len() == out.len());
     let out = out.as_mut_ptr_range();
     let mut merge = Merge {
@@ -43,7 +43,7 @@ fn merge_here<T>(left: &[T], right: &[T], out: &mut [MaybeUninit<T>], is_less: &
         out: out.start.cast()..out.end.cast(),
     };
     // SAFETY: the ranges come from disjoint slices that outlive `merge`, and the lengths add up.
-    unsafe { merge.finish(is_less) }
+    unsafe { merge.finish(order) }
 }
 
 /// What remains of two runs, and exactly as many free slots. Any order of steps keeps that true.
@@ -57,25 +57,25 @@ impl<T> Merge<T> {
     /// # Safety
     /// The runs must be readable, and the slots writable and apart from them.
     #[inline(always)]
-    unsafe fn finish(&mut self, is_less: &impl IsLess<T>) {
+    unsafe fn finish(&mut self, order: &impl Order<T>) {
         // SAFETY: each read and each step follows a test that the runs are long enough for it.
         unsafe {
             while !self.left.is_empty() && !self.right.is_empty() {
                 let (lefts, rights) = (len(&self.left), len(&self.right));
                 let (left, right) = (self.left.start, self.right.start);
-                if lefts >= BLOCK && !is_less(&*right, &*left.add(BLOCK - 1)) {
+                if lefts >= BLOCK && !order.is_less(&*right, &*left.add(BLOCK - 1)) {
                     copy_front(&mut self.left, &mut self.out, BLOCK);
-                } else if rights >= BLOCK && is_less(&*right.add(BLOCK - 1), &*left) {
+                } else if rights >= BLOCK && order.is_less(&*right.add(BLOCK - 1), &*left) {
                     copy_front(&mut self.right, &mut self.out, BLOCK);
                 } else if lefts.min(rights) >= 2 * BLOCK {
                     // Each step waits for the one before it, so two ends go twice as fast.
                     for _ in 0..BLOCK {
-                        self.take_least(is_less);
-                        self.take_greatest(is_less);
+                        self.take_least(order);
+                        self.take_greatest(order);
                     }
                 } else {
                     for _ in 0..BLOCK {
-                        self.take_least(is_less);
+                        self.take_least(order);
                         if self.left.is_empty() || self.right.is_empty() {
                             break;
                         }
@@ -92,11 +92,11 @@ impl<T> Merge<T> {
     /// # Safety
     /// As for `finish`, and neither run may be empty.
     #[inline(always)]
-    unsafe fn take_least(&mut self, is_less: &impl IsLess<T>) {
+    unsafe fn take_least(&mut self, order: &impl Order<T>) {
         let (left, right) = (self.left.start, self.right.start);
         // SAFETY: each run has a first item, so there is a free slot.
         unsafe {
-            let from_right = is_less(&*right, &*left);
+            let from_right = order.is_less(&*right, &*left);
             let least = select_unpredictable(from_right, right, left);
             self.out.start.copy_from_nonoverlapping(least, 1);
             self.out.start = self.out.start.add(1);
@@ -108,11 +108,11 @@ impl<T> Merge<T> {
     /// # Safety
     /// As for `take_least`.
     #[inline(always)]
-    unsafe fn take_greatest(&mut self, is_less: &impl IsLess<T>) {
+    unsafe fn take_greatest(&mut self, order: &impl Order<T>) {
         // SAFETY: each run has a last item, so there is a free slot.
         unsafe {
             let (left, right) = (self.left.end.sub(1), self.right.end.sub(1));
-            let from_left = is_less(&*right, &*left);
+            let from_left = order.is_less(&*right, &*left);
             let greatest = select_unpredictable(from_left, left, right);
             self.out.end = self.out.end.sub(1);
             self.out.end.copy_from_nonoverlapping(greatest, 1);

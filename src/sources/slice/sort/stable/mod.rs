@@ -10,7 +10,7 @@ mod piece;
 
 use super::fork::{MIN_SORT, fork_if, threads_for};
 use super::survey::{self, Trend};
-use super::{IsLess, bulk, permute, pivot, ranks};
+use super::{Order, bulk, permute, pivot, ranks};
 use piece::{Piece, Side};
 
 /// From this size on, moving an item in every pass costs more than reaching it through a reference.
@@ -19,33 +19,33 @@ const HEAVY_BYTES: usize = 192;
 const TINY: usize = 6;
 
 /// Sorts `v`, keeping equal items in order, with room for at most `v.len()` more.
-pub(in super::super) fn stable<T: Send>(v: &mut [T], is_less: impl Fn(&T, &T) -> bool + Sync) {
+pub(in super::super) fn stable<T: Send>(v: &mut [T], order: &impl Order<T>) {
     if v.len() <= TINY {
-        return insertion_sort(v, &is_less);
+        return insertion_sort(v, order);
     }
-    if size_of::<T>() == 0 || survey::sort_if_run(v, &is_less) {
+    if size_of::<T>() == 0 || survey::sort_if_run(v, order) {
         return;
     }
     if const { size_of::<T>() >= HEAVY_BYTES } {
         let mut room = Vec::with_capacity(v.len());
         permute::by_reference(v, room.spare_capacity_mut(), |items| {
-            sort_with_buffer(items, &|a, b| is_less(a, b));
+            sort_with_buffer(items, &order.by_reference());
         });
     } else {
-        sort_with_buffer(v, &is_less);
+        sort_with_buffer(v, order);
     }
 }
 
-fn insertion_sort<T>(v: &mut [T], is_less: &impl IsLess<T>) {
+fn insertion_sort<T>(v: &mut [T], order: &impl Order<T>) {
     for mut i in 1..v.len() {
-        while i > 0 && is_less(&v[i], &v[i - 1]) {
+        while i > 0 && order.is_less(&v[i], &v[i - 1]) {
             v.swap(i, i - 1);
             i -= 1;
         }
     }
 }
 
-fn sort_with_buffer<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
+fn sort_with_buffer<T: Send>(v: &mut [T], order: &impl Order<T>) {
     let len = v.len();
     let mut buffer = Vec::with_capacity(len);
     let mut piece = Piece::new(v, buffer.spare_capacity_mut());
@@ -54,7 +54,7 @@ fn sort_with_buffer<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
         threads: threads_for(len),
         depth_left: pivot::depth_limit(len),
     };
-    sort_unordered(&mut piece, plan, is_less);
+    sort_unordered(&mut piece, plan, order);
     piece.move_to(Side::Slice);
 }
 
@@ -69,15 +69,15 @@ struct Plan {
 }
 
 /// Sorts a piece that is not a single run. It may end on either side.
-fn sort_unordered<T: Send>(piece: &mut Piece<'_, T>, plan: Plan, is_less: &impl IsLess<T>) {
+fn sort_unordered<T: Send>(piece: &mut Piece<'_, T>, plan: Plan, order: &impl Order<T>) {
     let len = piece.items().len();
     let must_halve = len > ranks::MAX_LEN && (plan.threads > 1 || plan.depth_left == 0);
     let mid = if must_halve {
         len / 2
-    } else if survey::trend(piece.items(), is_less) != Trend::Mixed {
-        survey::central_break(piece.items(), is_less)
+    } else if survey::trend(piece.items(), order) != Trend::Mixed {
+        survey::central_break(piece.items(), order)
     } else {
-        return quicksort(piece, plan, Origin::default(), is_less);
+        return quicksort(piece, plan, Origin::default(), order);
     };
     let half_plan = Plan {
         goal: plan.goal.other(),
@@ -85,8 +85,8 @@ fn sort_unordered<T: Send>(piece: &mut Piece<'_, T>, plan: Plan, is_less: &impl 
         depth_left: plan.depth_left.saturating_sub(1),
     };
     let sort_half = |half: &mut Piece<'_, T>| {
-        if !survey::sort_if_run(half.items(), is_less) {
-            sort_unordered(half, half_plan, is_less);
+        if !survey::sort_if_run(half.items(), order) {
+            sort_unordered(half, half_plan, order);
         }
     };
     piece.split(mid, half_plan.goal, |left, right| {
@@ -97,8 +97,8 @@ fn sort_unordered<T: Send>(piece: &mut Piece<'_, T>, plan: Plan, is_less: &impl 
         );
     });
     let items = piece.items();
-    if is_less(&items[mid], &items[mid - 1]) {
-        piece.merge(mid, is_less);
+    if order.is_less(&items[mid], &items[mid - 1]) {
+        piece.merge(mid, order);
     }
 }
 
@@ -116,7 +116,7 @@ fn quicksort<T: Send>(
     piece: &mut Piece<'_, T>,
     mut plan: Plan,
     origin: Origin,
-    is_less: &impl IsLess<T>,
+    order: &impl Order<T>,
 ) {
     let items = piece.items();
     let len = items.len();
@@ -124,25 +124,28 @@ fn quicksort<T: Send>(
         if origin.backwards {
             items.reverse();
         }
-        return piece.sort_small(plan.goal, is_less);
+        return piece.sort_small(plan.goal, order);
+    }
+    if order.sort_by_radix(items, origin.backwards) {
+        return piece.move_to(plan.goal);
     }
     if plan.depth_left == 0 {
         if origin.backwards {
             bulk::reverse(items);
         }
-        return sort_unordered(piece, plan, is_less);
+        return sort_unordered(piece, plan, order);
     }
     plan.depth_left -= 1;
 
-    let pivot = pivot::choose(items, is_less);
+    let pivot = pivot::choose(items, order);
     // If the pivot is a least item, its equals are split off, and need no more sorting.
     let pivot_is_least = origin
         .least
-        .is_some_and(|least| least == pivot || !is_less(&items[least], &items[pivot]));
+        .is_some_and(|least| least == pivot || !order.is_less(&items[least], &items[pivot]));
     let (mid, pivot) = if pivot_is_least {
-        piece.partition(pivot, true, |item, pivot| !is_less(pivot, item))
+        piece.partition::<true>(pivot, order)
     } else {
-        piece.partition(pivot, false, is_less)
+        piece.partition::<false>(pivot, order)
     };
     let left_origin = Origin {
         least: None,
@@ -158,12 +161,12 @@ fn quicksort<T: Send>(
                 bulk::reverse(left.items());
             }
             left.move_to(plan.goal);
-            return quicksort(right, plan, right_origin, is_less);
+            return quicksort(right, plan, right_origin, order);
         }
         fork_if(
             mid.min(len - mid) >= MIN_SORT,
-            &mut || quicksort(left, plan, left_origin, is_less),
-            &mut || quicksort(right, plan, right_origin, is_less),
+            &mut || quicksort(left, plan, left_origin, order),
+            &mut || quicksort(right, plan, right_origin, order),
         );
     });
 }

@@ -3,7 +3,7 @@
 //! A pass copies every item to the other side, and only then does that side own them. If the
 //! comparator panics midway, the half-made copy is forgotten. A dropped piece sends its items home.
 
-use super::super::{IsLess, bulk, ranks};
+use super::super::{Order, bulk};
 use super::{merge, partition};
 use std::mem::{self, MaybeUninit};
 use std::ptr;
@@ -105,32 +105,31 @@ impl<'a, T: Send> Piece<'a, T> {
     }
 
     /// Merges the sorted runs before and after `mid`.
-    pub(super) fn merge(&mut self, mid: usize, is_less: &impl IsLess<T>) {
+    pub(super) fn merge(&mut self, mid: usize, order: &impl Order<T>) {
         let (items, spare) = self.sides();
         let (left, right) = items.split_at_mut(mid);
-        merge::copy_merged(left, right, spare, is_less);
+        merge::copy_merged(left, right, spare, order);
         // SAFETY: `copy_merged` copies each item once, after its last comparison.
         unsafe { self.flip() }
     }
 
     /// See [`partition::copy_partitioned`].
-    pub(super) fn partition(
+    pub(super) fn partition<const TIES_LEFT: bool>(
         &mut self,
         pivot: usize,
-        pivot_goes_left: bool,
-        goes_left: impl Fn(&T, &T) -> bool,
+        order: &impl Order<T>,
     ) -> (usize, usize) {
         let (items, spare) = self.sides();
-        let places = partition::copy_partitioned(items, spare, pivot, pivot_goes_left, goes_left);
+        let places = partition::copy_partitioned::<TIES_LEFT, T>(items, spare, pivot, order);
         // SAFETY: `copy_partitioned` copies each item once, after its last comparison.
         unsafe { self.flip() }
         places
     }
 
-    /// Sorts up to [`ranks::MAX_LEN`] items, and leaves them at `goal`.
-    pub(super) fn sort_small(&mut self, goal: Side, is_less: &impl IsLess<T>) {
+    /// Sorts up to `ranks::MAX_LEN` items, and leaves them at `goal`.
+    pub(super) fn sort_small(&mut self, goal: Side, order: &impl Order<T>) {
         let (items, spare) = self.sides();
-        let ranks = ranks::of(items, is_less);
+        let ranks = order.ranks(items);
         for (item, &rank) in items.iter().zip(&ranks) {
             // SAFETY: the reference is valid, and only one of the two copies will be used.
             spare[usize::from(rank)].write(unsafe { ptr::read(item) });

@@ -2,7 +2,7 @@
 //!
 //! The networks are data, shared by all item types, so each sort compiles one short loop.
 
-use super::super::IsLess;
+use super::super::Order;
 use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 
@@ -50,7 +50,7 @@ static NETWORKS: Networks = {
 
 /// Sorts up to [`MAX_LEN`] items.
 #[inline(never)]
-pub(super) fn sort<T>(v: &mut [T], is_less: &impl IsLess<T>) {
+pub(super) fn sort<T>(v: &mut [T], order: &impl Order<T>) {
     let [start, end] = [v.len(), v.len() + 1].map(|len| usize::from(NETWORKS.starts[len]));
     let items = v.as_mut_ptr();
     for &[low, high] in &NETWORKS.pairs[start..end] {
@@ -58,7 +58,7 @@ pub(super) fn sort<T>(v: &mut [T], is_less: &impl IsLess<T>) {
         // nothing between that can panic.
         unsafe {
             let (low, high) = (items.add(low.into()), items.add(high.into()));
-            let exchange = is_less(&*high, &*low);
+            let exchange = order.is_less(&*high, &*low);
             // Moved as plain bytes: a choice between two floats would be compiled to a branch.
             let mut greater = MaybeUninit::<T>::uninit();
             let greater = greater.as_mut_ptr();

@@ -2,11 +2,18 @@
 //!
 //! Each moves the items that go left to the front, and counts them.
 
+use super::super::Order;
+use std::hint::black_box;
 use std::mem::ManuallyDrop;
 
 /// Moves every item, needed or not: the fastest way for light items.
 #[inline(never)]
-pub(super) fn by_sweep<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) -> bool) -> usize {
+pub(super) fn by_sweep<const TIES_LEFT: bool, T>(
+    v: &mut [T],
+    pivot: &T,
+    order: &impl Order<T>,
+) -> usize {
+    let goes_left = order.left_of::<TIES_LEFT>(pivot);
     let Some(last) = v.len().checked_sub(1) else {
         return 0;
     };
@@ -22,22 +29,24 @@ pub(super) fn by_sweep<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) ->
     // then `next`. The hole moves on only after the comparison, which may panic.
     let mut step = |next: usize| unsafe {
         let (next, first_right) = (items.add(next), items.add(lefts));
-        lefts += usize::from(goes_left(&*next, pivot));
+        let left = goes_left(&*next);
+        lefts += usize::from(left);
         hole.slot.copy_from(first_right, 1);
         first_right.copy_from_nonoverlapping(next, 1);
         hole.slot = next;
+        left
     };
-    let mut next = 1;
+    let (mut next, mut answers) = (1, (false, false));
     while next < last {
-        step(next);
-        step(next + 1);
+        answers = (step(next), step(next + 1));
         next += 2;
     }
+    keep_branch_free(answers);
     if next == last {
         step(next);
     }
     drop(hole);
-    let last_goes_left = goes_left(&v[last], pivot);
+    let last_goes_left = goes_left(&v[last]);
     v.swap(lefts, last);
     lefts + usize::from(last_goes_left)
 }
@@ -59,7 +68,12 @@ const BLOCK: usize = u64::BITS as usize;
 
 /// Notes the misplaced items of a block at each end in a bit mask, then swaps only those.
 #[inline(never)]
-pub(super) fn by_masks<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) -> bool) -> usize {
+pub(super) fn by_masks<const TIES_LEFT: bool, T>(
+    v: &mut [T],
+    pivot: &T,
+    order: &impl Order<T>,
+) -> usize {
+    let goes_left = order.left_of::<TIES_LEFT>(pivot);
     // `v[low..high]` has not been looked at.
     let (mut low, mut high) = (0, v.len());
     // Bit `i` marks a misplaced item: at `low - 1 - i`, and at `high + i`.
@@ -67,12 +81,12 @@ pub(super) fn by_masks<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) ->
     while low < high {
         if low_strays == 0 {
             let block = &v[low..][..BLOCK.min(high - low)];
-            low_strays = mask(block.iter(), |item| !goes_left(item, pivot));
+            low_strays = mask(block.iter(), |item| !goes_left(item));
             low += block.len();
         }
         if high_strays == 0 {
             let block = &v[high - BLOCK.min(high - low)..high];
-            high_strays = mask(block.iter().rev(), |item| goes_left(item, pivot));
+            high_strays = mask(block.iter().rev(), |item| goes_left(item));
             high -= block.len();
         }
         while low_strays != 0 && high_strays != 0 {
@@ -95,11 +109,20 @@ pub(super) fn by_masks<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) ->
 /// One bit for each item, the last in the lowest place.
 #[inline(always)]
 fn mask<'a, T: 'a>(items: impl Iterator<Item = &'a T>, test: impl Fn(&T) -> bool) -> u64 {
-    let mut bits = 0;
+    let (mut bits, mut answer) = (0, false);
     for item in items {
-        bits = 2 * bits + u64::from(test(item));
+        answer = test(item);
+        bits = 2 * bits + u64::from(answer);
     }
+    keep_branch_free(answer);
     bits
+}
+
+/// Gives a loop's last answers a second use. LLVM moves an answer's only use into the arms of a
+/// comparator such as `partial_cmp(..).unwrap()`, and then cannot merge those arms any more.
+#[inline(always)]
+fn keep_branch_free<A>(answers: A) {
+    black_box(answers);
 }
 
 /// Clears the lowest set bit, and returns its place.

@@ -1,7 +1,7 @@
 //! The quicksort's recursion.
 
 use super::super::fork::{MIN_SORT, fork_if};
-use super::super::{IsLess, pivot, survey};
+use super::super::{Order, pivot, survey};
 use super::heap;
 use super::weight::Weight;
 
@@ -9,8 +9,8 @@ use super::weight::Weight;
 const MIN_SCAN: usize = 100;
 
 #[inline(never)]
-pub(super) fn sort<W: Weight, T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
-    descend::<W, T>(v, None, pivot::depth_limit(v.len()), is_less);
+pub(super) fn sort<W: Weight, T: Send>(v: &mut [T], order: &impl Order<T>) {
+    descend::<W, T>(v, None, pivot::depth_limit(v.len()), order);
 }
 
 /// `floor` is an earlier pivot that no item of `v` is less than.
@@ -18,32 +18,46 @@ fn descend<W: Weight, T: Send>(
     v: &mut [T],
     mut floor: Option<&mut T>,
     depth_left: u32,
-    is_less: &impl IsLess<T>,
+    order: &impl Order<T>,
 ) {
     if v.len() <= W::SMALL {
-        return W::sort_small(v, is_less);
+        return W::sort_small(v, order);
     }
-    if v.len() >= MIN_SCAN && survey::sort_if_run(v, is_less) {
+    if v.len() >= MIN_SCAN && (survey::sort_if_run(v, order) || order.sort_by_radix(v, false)) {
         return;
     }
     let Some(depth_left) = depth_left.checked_sub(1) else {
-        return heap::sort(v, is_less);
+        return heap::sort(v, order);
     };
-    v.swap(0, pivot::choose(v, is_less));
+    v.swap(0, pivot::choose(v, order));
     let (pivot, rest) = v.split_at_mut(1);
     let pivot = &pivot[0];
-    if floor.as_ref().is_some_and(|floor| !is_less(floor, pivot)) {
+    if floor
+        .as_ref()
+        .is_some_and(|floor| !order.is_less(floor, pivot))
+    {
         // The pivot is a least item. Its equals are split off, and need no more sorting.
-        let equals = W::partition(rest, pivot, &|item, pivot| !is_less(pivot, item));
-        return descend::<W, T>(&mut rest[equals..], None, depth_left, is_less);
+        let equals = partition::<true, W, T>(rest, pivot, order);
+        return descend::<W, T>(&mut rest[equals..], None, depth_left, order);
     }
-    let mid = W::partition(rest, pivot, is_less);
+    let mid = partition::<false, W, T>(rest, pivot, order);
     v.swap(0, mid);
     let (left, rest) = v.split_at_mut(mid);
     let (pivot, right) = rest.split_at_mut(1);
     fork_if(
         left.len().min(right.len()) >= MIN_SORT,
-        &mut || descend::<W, T>(left, floor.take(), depth_left, is_less),
-        &mut || descend::<W, T>(right, pivot.first_mut(), depth_left, is_less),
+        &mut || descend::<W, T>(left, floor.take(), depth_left, order),
+        &mut || descend::<W, T>(right, pivot.first_mut(), depth_left, order),
     );
+}
+
+/// The fastest partition that there is for these items. It may shuffle them.
+#[inline(always)]
+pub(super) fn partition<const TIES_LEFT: bool, W: Weight, T>(
+    v: &mut [T],
+    pivot: &T,
+    order: &impl Order<T>,
+) -> usize {
+    let lefts = order.partition_by_vectors(v, pivot, TIES_LEFT);
+    lefts.unwrap_or_else(|| W::partition::<TIES_LEFT, T>(v, pivot, order))
 }

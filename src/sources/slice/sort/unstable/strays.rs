@@ -1,25 +1,25 @@
 //! Sorting a nearly sorted slice in place: set the stray items aside, sort them, merge them back.
 
-use super::super::{IsLess, survey};
+use super::super::{Order, survey};
 use super::quick;
 use super::weight::Light;
 
 /// Takes two passes if `v` has few strays, and falls back on the quicksort if it has many.
-pub(super) fn sort<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
-    let kept = set_aside(v, is_less);
-    quick::sort::<Light, T>(&mut v[kept..], is_less);
+pub(super) fn sort<T: Send>(v: &mut [T], order: &impl Order<T>) {
+    let kept = set_aside(v, order);
+    quick::sort::<Light, T>(&mut v[kept..], order);
     if kept > 0 {
-        merge_back(v, kept, is_less);
-        quick::sort::<Light, T>(&mut v[kept..], is_less);
+        merge_back(v, kept, order);
+        quick::sort::<Light, T>(&mut v[kept..], order);
     }
 }
 
 /// Gathers a sorted subsequence at the front, and returns its length: zero if strays are many.
 #[inline(never)]
-fn set_aside<T>(v: &mut [T], is_less: &impl IsLess<T>) -> usize {
+fn set_aside<T>(v: &mut [T], order: &impl Order<T>) -> usize {
     let mut kept = 0;
     for next in 0..v.len() {
-        if kept == 0 || !is_less(&v[next], &v[kept - 1]) {
+        if kept == 0 || !order.is_less(&v[next], &v[kept - 1]) {
             v.swap(kept, next);
             kept += 1;
         } else {
@@ -37,11 +37,11 @@ fn set_aside<T>(v: &mut [T], is_less: &impl IsLess<T>) -> usize {
 ///
 /// The others serve as the free space of the merge, and end up behind them, in no order.
 #[inline(never)]
-fn merge_back<T>(v: &mut [T], mid: usize, is_less: &impl IsLess<T>) {
+fn merge_back<T>(v: &mut [T], mid: usize, order: &impl Order<T>) {
     let (front, strays) = v.split_at_mut(mid);
-    let mut unmerged = survey::share_of_left(front, strays, mid, is_less);
+    let mut unmerged = survey::share_of_left(front, strays, mid, order);
     for (before, stray) in strays[..mid - unmerged].iter_mut().enumerate().rev() {
-        while unmerged > 0 && is_less(stray, &front[unmerged - 1]) {
+        while unmerged > 0 && order.is_less(stray, &front[unmerged - 1]) {
             front.swap(unmerged - 1, unmerged + before);
             unmerged -= 1;
         }

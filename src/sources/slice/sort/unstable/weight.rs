@@ -1,6 +1,6 @@
 //! The quicksort's inner loops, chosen by what it costs to move an item.
 
-use super::super::{IsLess, permute};
+use super::super::{Order, permute};
 use super::{network, partition, quick, strays};
 use std::mem::MaybeUninit;
 
@@ -8,13 +8,13 @@ pub(super) trait Weight {
     /// The most items that `sort_small` takes.
     const SMALL: usize;
 
-    fn sort_small<T: Send>(v: &mut [T], is_less: &impl IsLess<T>);
+    fn sort_small<T: Send>(v: &mut [T], order: &impl Order<T>);
 
     /// Sorts items that look nearly sorted.
-    fn sort_ordered<T: Send>(v: &mut [T], is_less: &impl IsLess<T>);
+    fn sort_ordered<T: Send>(v: &mut [T], order: &impl Order<T>);
 
     /// Moves the items that go left of `pivot` to the front, and counts them.
-    fn partition<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) -> bool) -> usize;
+    fn partition<const TIES_LEFT: bool, T>(v: &mut [T], pivot: &T, order: &impl Order<T>) -> usize;
 }
 
 /// Items that move so cheaply that a needless move beats a branch.
@@ -27,16 +27,16 @@ impl Light {
 impl Weight for Light {
     const SMALL: usize = network::MAX_LEN;
 
-    fn sort_small<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
-        network::sort(v, is_less);
+    fn sort_small<T: Send>(v: &mut [T], order: &impl Order<T>) {
+        network::sort(v, order);
     }
 
-    fn sort_ordered<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
-        strays::sort(v, is_less);
+    fn sort_ordered<T: Send>(v: &mut [T], order: &impl Order<T>) {
+        strays::sort(v, order);
     }
 
-    fn partition<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) -> bool) -> usize {
-        partition::by_sweep(v, pivot, goes_left)
+    fn partition<const TIES_LEFT: bool, T>(v: &mut [T], pivot: &T, order: &impl Order<T>) -> usize {
+        partition::by_sweep::<TIES_LEFT, T>(v, pivot, order)
     }
 }
 
@@ -48,19 +48,19 @@ impl Weight for Heavy {
 
     /// Sorts references on the stack, then moves each item once.
     #[inline(never)]
-    fn sort_small<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
+    fn sort_small<T: Send>(v: &mut [T], order: &impl Order<T>) {
         let mut room = [const { MaybeUninit::uninit() }; Self::SMALL];
         permute::by_reference(v, &mut room, |items| {
-            strays::sort(items, &|a, b| is_less(a, b));
+            strays::sort(items, &order.by_reference());
         });
     }
 
     /// The partition leaves well-placed items alone, which setting strays aside would not.
-    fn sort_ordered<T: Send>(v: &mut [T], is_less: &impl IsLess<T>) {
-        quick::sort::<Self, T>(v, is_less);
+    fn sort_ordered<T: Send>(v: &mut [T], order: &impl Order<T>) {
+        quick::sort::<Self, T>(v, order);
     }
 
-    fn partition<T>(v: &mut [T], pivot: &T, goes_left: &impl Fn(&T, &T) -> bool) -> usize {
-        partition::by_masks(v, pivot, goes_left)
+    fn partition<const TIES_LEFT: bool, T>(v: &mut [T], pivot: &T, order: &impl Order<T>) -> usize {
+        partition::by_masks::<TIES_LEFT, T>(v, pivot, order)
     }
 }

@@ -5,7 +5,8 @@
 //! around the boundary, and is sorted again.
 
 use super::super::fork::fork;
-use super::super::{IsLess, bulk, pivot};
+use super::super::scatter::scatter;
+use super::super::{Order, bulk};
 use super::quick;
 use super::weight::Weight;
 
@@ -30,38 +31,38 @@ pub(super) fn sort<W: Weight, T: Send>(
     v: &mut [T],
     threads: usize,
     ordered: bool,
-    is_less: &impl IsLess<T>,
+    order: &impl Order<T>,
 ) {
     let pivots = threads.min(v.len() / MIN_SHARE);
     if pivots < 2 {
         return if ordered {
-            W::sort_ordered(v, is_less)
+            W::sort_ordered(v, order)
         } else {
-            quick::sort::<W, T>(v, is_less)
+            quick::sort::<W, T>(v, order)
         };
     }
-    gather_pivots::<W, T>(v, pivots, is_less);
+    gather_pivots::<W, T>(v, pivots, order);
     let (front, rest) = v.split_at_mut(pivots);
-    let mid = pivots + partition_shared::<W, T>(rest, front, is_less);
+    let mid = pivots + partition_shared::<W, T>(rest, front, ordered, order);
 
     let (left, right) = v.split_at_mut(mid);
     let threads = threads.div_ceil(2);
     fork(
-        &mut || sort::<W, T>(left, threads, ordered, is_less),
-        &mut || sort::<W, T>(right, threads, ordered, is_less),
+        &mut || sort::<W, T>(left, threads, ordered, order),
+        &mut || sort::<W, T>(right, threads, ordered, order),
     );
     if let (Some(greatest), Some(least)) = (left.last(), right.first()) {
-        let start = left.partition_point(|item| !is_less(least, item));
-        let end = mid + right.partition_point(|item| is_less(item, greatest));
-        quick::sort::<W, T>(&mut v[start..end], is_less);
+        let start = left.partition_point(|item| !order.is_less(least, item));
+        let end = mid + right.partition_point(|item| order.is_less(item, greatest));
+        quick::sort::<W, T>(&mut v[start..end], order);
     }
 }
 
 /// Brings `count` items that are all near the median to the front.
-fn gather_pivots<W: Weight, T: Send>(v: &mut [T], count: usize, is_less: &impl IsLess<T>) {
+fn gather_pivots<W: Weight, T: Send>(v: &mut [T], count: usize, order: &impl Order<T>) {
     let samples = count * SAMPLES_PER_PIVOT;
     draw_sample(v, samples);
-    quick::sort::<W, T>(&mut v[..samples], is_less);
+    quick::sort::<W, T>(&mut v[..samples], order);
     let (front, middle) = v.split_at_mut((samples - count) / 2);
     bulk::swap(&mut front[..count], &mut middle[..count]);
 }
@@ -71,7 +72,7 @@ fn gather_pivots<W: Weight, T: Send>(v: &mut [T], count: usize, is_less: &impl I
 fn draw_sample<T>(v: &mut [T], count: usize) {
     let stride = v.len() / count;
     for i in 0..count {
-        v.swap(i, i * stride + pivot::scatter(i, stride));
+        v.swap(i, i * stride + scatter(i, stride));
     }
 }
 
@@ -79,18 +80,23 @@ fn draw_sample<T>(v: &mut [T], count: usize) {
 fn partition_shared<W: Weight, T: Send>(
     v: &mut [T],
     pivots: &mut [T],
-    is_less: &impl IsLess<T>,
+    ordered: bool,
+    order: &impl Order<T>,
 ) -> usize {
     if let [pivot] = pivots {
-        return W::partition(v, pivot, is_less);
+        return if ordered {
+            W::partition::<false, T>(v, pivot, order)
+        } else {
+            quick::partition::<false, W, T>(v, pivot, order)
+        };
     }
     let half = pivots.len() / 2;
     let (front, back) = v.split_at_mut(v.len() / pivots.len() * half);
     let pivots = pivots.split_at_mut(half);
     let (mut in_front, mut in_back) = (0, 0);
     fork(
-        &mut || in_front = partition_shared::<W, T>(front, pivots.0, is_less),
-        &mut || in_back = partition_shared::<W, T>(back, pivots.1, is_less),
+        &mut || in_front = partition_shared::<W, T>(front, pivots.0, ordered, order),
+        &mut || in_back = partition_shared::<W, T>(back, pivots.1, ordered, order),
     );
     let strays = in_back.min(front.len() - in_front);
     bulk::swap(
