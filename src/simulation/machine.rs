@@ -21,6 +21,8 @@ pub(super) struct Machine {
     pub(super) transfer: u64,
     /// Nanoseconds to read the clock.
     pub(super) clock: u64,
+    /// The chance of losing the core at each atomic operation.
+    pub(super) preemption: f64,
     pub(super) seed: u64,
 }
 
@@ -31,6 +33,7 @@ impl Machine {
             is_open,
             transfer: 50,
             clock: 23,
+            preemption: 0.0,
             seed: 1,
         }
     }
@@ -66,6 +69,7 @@ impl Machine {
         let costs = sim::Costs {
             transfer: self.transfer,
             clock: self.clock,
+            preemption: self.preemption,
             ..sim::Costs::MEASURED
         };
         sim::run(costs, self.seed, main);

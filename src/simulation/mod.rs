@@ -5,4 +5,6 @@
 mod machine;
 #[cfg(tine_sim)]
 mod promises;
+#[cfg(tine_sim)]
+mod races;
 mod scaling;

@@ -28,6 +28,8 @@ pub(crate) struct Costs {
     pub(crate) waking: u64,
     /// How long after that began the thread runs.
     pub(crate) wake_up: u64,
+    /// The chance that a thread loses its core, for up to thirty wake-ups, before an atomic operation.
+    pub(crate) preemption: f64,
 }
 
 impl Costs {
@@ -40,6 +42,7 @@ impl Costs {
         system_call: 300,
         waking: 6_000,
         wake_up: 19_000,
+        preemption: 0.0,
     };
 }
 
@@ -188,6 +191,10 @@ pub(super) fn await_stores() {
 /// Lets every thread whose clock is behind this one's catch up.
 pub(super) fn await_turn() {
     let is_ahead = with(|world| {
+        let costs = world.costs;
+        if costs.preemption > 0.0 && world.random.random_bool(costs.preemption) {
+            world.threads[world.current].time += world.random.random_range(0..30 * costs.wake_up);
+        }
         let this = (world.threads[world.current].time, world.current);
         world.ready.first().is_some_and(|first| *first < this) && world.ready.insert(this)
     });
