@@ -10,7 +10,13 @@ use crate::sync::{Stamp, hint};
 
 impl Here<'_> {
     /// Any further spawns that it takes lie in the next lane, so the work must be run at once.
-    pub(super) fn steal(&self, lead: Lead<'_>, search: &Search<'_>, role: Role) -> Option<Work> {
+    /// `role` is asked only with the work in hand.
+    pub(super) fn steal(
+        &self,
+        lead: Lead<'_>,
+        search: &Search<'_>,
+        role: &dyn Fn() -> Role,
+    ) -> Option<Work> {
         let extra = search.thief.batch - 1;
         let work = match lead {
             Lead::Lane(lane, _) => self.steal_from_lane(lane, search, role),
@@ -32,7 +38,12 @@ impl Here<'_> {
         work
     }
 
-    fn steal_from_lane(&self, victim: &Lane, search: &Search<'_>, role: Role) -> Option<Work> {
+    fn steal_from_lane(
+        &self,
+        victim: &Lane,
+        search: &Search<'_>,
+        role: &dyn Fn() -> Role,
+    ) -> Option<Work> {
         let steal_fork = || pop(|| victim.forks.steal()).map(Work::Fork);
         // Only a scope has many.
         let batch = |root: &Node| root.scope.map_or(1, |_| search.thief.batch);
@@ -54,10 +65,16 @@ impl Here<'_> {
         Some(work)
     }
 
-    fn steal_spawns(&self, victim: &Lane, root: &Node, batch: usize, role: Role) -> Option<Work> {
+    fn steal_spawns(
+        &self,
+        victim: &Lane,
+        root: &Node,
+        batch: usize,
+        role: &dyn Fn() -> Role,
+    ) -> Option<Work> {
         let first = pop(|| victim.spawns.steal())?;
         // SAFETY: the victim holds a share until our visit is over.
-        let share = unsafe { root.share(self.pins(role)) };
+        let share = unsafe { root.share(self.pins(role())) };
         // A batch would let younger tasks overtake it.
         if batch > 1 && !root.is_fifo() {
             let ours = &self.next_deques().spawns;

@@ -10,7 +10,7 @@ use crate::scheduler::unit::{Node, Sleep, Sleeper, Wakeup};
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::fence;
 use crate::sync::{Parker, Stamp, hint, per_thread, spin};
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -55,13 +55,15 @@ impl Here<'_> {
 
     /// Says whether it got any work.
     fn help(&self, node: &Node, lead: Lead<'_>, search: &mut Search<'_>, was_nudged: bool) -> bool {
-        let role = match self.may_give_seat_up(node) {
+        // Settled only once the work is taken, which so lies under a share from before any pin.
+        let role = LazyCell::new(|| match self.may_give_seat_up(node) {
             true => Role::Movable,
             false => Role::Pinned,
-        };
-        let Some(work) = self.steal(lead, search, role) else {
+        });
+        let Some(work) = self.steal(lead, search, &|| *role) else {
             return false;
         };
+        let role = *role;
         self.pool.pass_search_on(1);
         if was_nudged {
             // This may not be the work that we were woken for.

@@ -155,7 +155,7 @@ impl<'a> Worker<'a> {
         let mut turn = None;
         // The spawns that came with the seat are ours, and run newest first.
         let mut lead = lead.filter(|_| here.local().detached.is_empty());
-        let stolen = lead.and_then(|lead| here.steal(lead, &self.search, Role::Idle));
+        let stolen = lead.and_then(|lead| here.steal(lead, &self.search, &|| Role::Idle));
         let mut next = (stolen.map(|work| (work, true))).or_else(|| self.next(here, &mut turn));
         next.as_ref()?;
         pool.sleepers.set_busy(self.number, true);
@@ -196,7 +196,7 @@ impl<'a> Worker<'a> {
 
     /// Steals without having been counted as a searcher.
     fn steal_more(&self, here: &Here<'_>, lead: Lead<'_>) -> Option<(Work, bool)> {
-        let work = here.steal(lead, &self.search, Role::Idle);
+        let work = here.steal(lead, &self.search, &|| Role::Idle);
         self.pool.pass_search_on(1);
         Some((work?, true))
     }

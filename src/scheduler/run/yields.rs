@@ -76,7 +76,7 @@ impl Here<'_> {
         let steal = || {
             let mut search = Search::new(self.pool, self.stack.number, None);
             let lead = search.look(None);
-            let work = lead.and_then(|lead| self.steal(lead, &search, Role::Pinned));
+            let work = lead.and_then(|lead| self.steal(lead, &search, &|| Role::Pinned));
             // As a searcher must, having looked.
             self.pool.pass_search_on(1);
             work
