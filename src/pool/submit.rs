@@ -2,7 +2,7 @@
 
 use super::global::with_pool;
 use super::thread_pool::ThreadPool;
-use crate::scheduler::{Here, Job, LONE_SEAT_POLL, Order, Pool};
+use crate::scheduler::{Here, Job, LONG_PATIENCE, Order, Pool};
 use crate::task::{Claimed, Handle, Help, Owner, TaskRef, Ticket, Unqueued};
 
 /// Has the pool run `task`, and returns a [`Handle`] to join, await or cancel it.
@@ -79,7 +79,7 @@ impl Owner for Pool {
         let ran = Here::within(self, |here| here.map(run_here));
         match ran.or_else(|| self.with_lone_seat(run_here)) {
             Some(()) => Help::Ran,
-            None if self.is_unstaffed() => Help::Later(LONE_SEAT_POLL),
+            None if self.is_unstaffed() => Help::Later(LONG_PATIENCE),
             None => Help::NotNeeded,
         }
     }

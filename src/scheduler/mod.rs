@@ -23,9 +23,9 @@ mod run;
 mod sleep;
 mod unit;
 
-pub(crate) use policy::{Grain, reserve};
+pub(crate) use policy::{Grain, LONG_PATIENCE, reserve};
 pub(crate) use run::{
-    Backlog, Completion, Family, Group, Here, LONE_SEAT_POLL, Locked, PanicHandler, Pool,
-    is_yielding, leave_adopted_seat, resume_first_panic,
+    Backlog, Completion, Family, Group, Here, Locked, PanicHandler, Pool, is_yielding,
+    leave_adopted_seat, resume_first_panic,
 };
 pub(crate) use unit::{Job, Order, is_plain};

@@ -3,20 +3,19 @@
 use crate::scheduler::unit::Order;
 use std::time::Duration;
 
-/// The longest that a thief watches work before it steals. Younger work is best left to its owner.
-const LONG_DELAY: Duration = Duration::from_nanos(1600);
-
 /// How long a thief watches after a steal that paid, and to see how fast a loop is shrinking.
 pub(crate) const GLANCE: Duration = Duration::from_nanos(200);
 
-/// A steal has paid if its work took this long.
+/// A steal has paid if its work took this long. After one that has not, a thief watches work for
+/// half of this before it steals.
 const WORTH_STEALING: Duration = Duration::from_micros(3);
 
 /// About the cost of waking a thread: how long one stays awake after the last sign of life.
 pub(crate) const PATIENCE: Duration = Duration::from_micros(20);
 
 /// A worker that is woken within this time of parking stays awake this long the next time. Also
-/// how long a batch of stolen spawns should last.
+/// how long a batch of stolen spawns should last, and how often callers try for the only seat of a
+/// pool that has no workers.
 pub(crate) const LONG_PATIENCE: Duration = Duration::from_micros(100);
 
 /// How long an outside caller spins, for a seat or for a result, before it wakes anyone.
@@ -63,14 +62,14 @@ impl Thief {
 
     /// The work in sight keeps ending young.
     pub(crate) fn back_off(&mut self) {
-        self.delay = (self.delay * 2).min(LONG_DELAY);
+        self.delay = (self.delay * 2).min(WORTH_STEALING / 2);
     }
 
     pub(crate) fn learn(&mut self, took: Duration, scope: Option<Order>) {
         // Tiny tasks that go one at a time are best left to their owner.
         self.is_keen = scope != Some(Order::Fifo) || took > 3 * GLANCE;
         self.delay = match took < WORTH_STEALING {
-            true => LONG_DELAY,
+            true => WORTH_STEALING / 2,
             false => GLANCE,
         };
         if scope.is_some() {
@@ -107,11 +106,14 @@ mod tests {
     fn batches_grow_while_quick_and_shrink_when_the_jobs_turn_slow() {
         let mut thief = Thief::NEW;
         (0..50).for_each(|_| thief.learn(Duration::from_micros(1), Some(Order::Lifo)));
-        assert_eq!((thief.batch, thief.delay), (MOST_POSTED, LONG_DELAY));
+        assert_eq!(
+            (thief.batch, thief.delay),
+            (MOST_POSTED, WORTH_STEALING / 2)
+        );
         (0..10).for_each(|_| thief.learn(Duration::from_millis(1), Some(Order::Lifo)));
         assert_eq!((thief.batch, thief.delay), (1, GLANCE));
         (0..50).for_each(|_| thief.back_off());
-        assert_eq!(thief.delay, LONG_DELAY);
+        assert_eq!(thief.delay, WORTH_STEALING / 2);
     }
 
     #[test]

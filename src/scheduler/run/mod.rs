@@ -26,5 +26,4 @@ pub(crate) use group::Group;
 pub(crate) use here::Here;
 pub(crate) use state::{PanicHandler, Pool};
 pub(crate) use subtask::Completion;
-pub(crate) use wait::LONE_SEAT_POLL;
 pub(crate) use yields::is_yielding;

@@ -4,7 +4,9 @@ use super::execute::Role;
 use super::here::Here;
 use super::search::{Lead, Search};
 use super::state::Pool;
-use crate::scheduler::policy::{CALLER_SPIN, PATIENCE, POLL, Resort, Stall, caller_spin};
+use crate::scheduler::policy::{
+    CALLER_SPIN, LONG_PATIENCE, PATIENCE, POLL, Resort, Stall, caller_spin,
+};
 use crate::scheduler::queue::LaneStack;
 use crate::scheduler::unit::{Node, Sleep, Sleeper, Wakeup};
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -13,9 +15,6 @@ use crate::sync::{Parker, Stamp, hint, per_thread, spin};
 use std::cell::{Cell, LazyCell};
 use std::sync::Arc;
 use std::time::Duration;
-
-/// How often callers try for the only seat of a pool that has no workers.
-pub(crate) const LONE_SEAT_POLL: Duration = Duration::from_micros(100);
 
 per_thread! {
     /// How long this thread last waited from outside a pool.
@@ -241,7 +240,7 @@ impl Pool {
             while !node.latch.is_done() {
                 let ran = self.with_lone_seat(|here| here.yield_now());
                 if ran != Some(true) && !node.latch.is_done() {
-                    Parker::default().park(Some(LONE_SEAT_POLL));
+                    Parker::default().park(Some(LONG_PATIENCE));
                 }
             }
         }
