@@ -120,25 +120,27 @@ impl Roll {
     fn review(self: &Arc<Self>, pool: &Pool, change: impl FnOnce(&mut Counts)) {
         self.update(|counts| {
             change(counts);
-            while counts.is_complete
-                && (counts.has_had_broadcast || counts.absent.len() == pool.size())
-                && let Some(worker) = counts.absent.last().cloned()
-            {
-                let (thread, roll) = (worker.os_thread(), self.clone());
-                if let Err(error) = thread.spawn(move || worker.run(&roll)) {
-                    eprintln!(
-                        "tine: no thread for a worker that its spawn handler dropped: {error}"
-                    );
-                    break;
-                }
-                counts.absent.pop();
-                counts.expected += 1;
-            }
-            // Under the lock, which keeps a new thread from its work until the pool has counted it.
-            if counts.is_closed {
-                pool.close(counts.expected);
-            }
+            self.start_absent(pool, counts);
         });
+    }
+
+    fn start_absent(self: &Arc<Self>, pool: &Pool, counts: &mut Counts) {
+        while counts.is_complete
+            && (counts.has_had_broadcast || counts.absent.len() == pool.size())
+            && let Some(worker) = counts.absent.last().cloned()
+        {
+            let (thread, roll) = (worker.os_thread(), self.clone());
+            if let Err(error) = thread.spawn(move || worker.run(&roll)) {
+                eprintln!("tine: no thread for a worker that its spawn handler dropped: {error}");
+                break;
+            }
+            counts.absent.pop();
+            counts.expected += 1;
+        }
+        // Under the lock, which keeps a new thread from its work until the pool has counted it.
+        if counts.is_closed {
+            pool.close(counts.expected);
+        }
     }
 
     pub(super) fn wait_for_starts(&self) {

@@ -56,8 +56,9 @@ impl Outbox {
         // SAFETY: the caller's promise.
         let share = unsafe { node.share(true) };
         let jobs = VecDeque::from([job]);
-        batches.push(Batch { share, jobs });
-        batches.sort_by_key(depth);
+        let batch = Batch { share, jobs };
+        let place = batches.partition_point(|outer| depth(outer) <= depth(&batch));
+        batches.insert(place, batch);
         self.publish_depth(&batches);
         true
     }
