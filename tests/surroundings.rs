@@ -438,3 +438,41 @@ fn a_join_can_wait_after_std_has_let_go_of_the_thread() {
         assert_eq!(RESULT.load(SeqCst), 7);
     });
 }
+
+/// The flags of the mapping that holds `address`.
+fn flags_at(address: usize) -> String {
+    let maps = std::fs::read_to_string("/proc/self/smaps").unwrap();
+    let holds = |line: &str| {
+        let (start, end) = line.split(' ').next()?.split_once('-')?;
+        let [start, end] = [start, end].map(|bound| usize::from_str_radix(bound, 16).ok());
+        Some((start?..end?).contains(&address))
+    };
+    let mut lines = maps.lines().skip_while(|line| holds(line) != Some(true));
+    lines
+        .find(|line| line.starts_with("VmFlags"))
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn huge_pages_are_asked_for_only_while_a_large_buffer_is_filled() {
+    let mode = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled");
+    let is_on_request = mode.is_ok_and(|mode| mode.contains("[madvise]"));
+    for (setting, len, is_asked) in [
+        ("1", 600, is_on_request),
+        ("", 300, false),
+        ("0", 600, false),
+    ] {
+        isolated(&[("TINE_HUGE_PAGES", setting)], move || {
+            let mut pages: Vec<[bool; 8192]> = Vec::with_capacity(len);
+            let middle = pages.as_ptr().wrapping_add(len / 2).addr();
+            let is_huge = || flags_at(middle).contains(" hg");
+            let page = |at| [at == 0 && is_huge(); 8192];
+            (0..len)
+                .into_par_iter()
+                .map(page)
+                .collect_into_vec(&mut pages);
+            assert_eq!((pages[0][0], is_huge()), (is_asked, false));
+        });
+    }
+}

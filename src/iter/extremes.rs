@@ -6,12 +6,27 @@ use crate::unwind::then_drop;
 use std::cmp::Ordering;
 use std::mem::needs_drop;
 
+/// Whether `T` may be one that vectors can compare. A reference is not, as `None` fits in it.
+const fn may_be_number<T>() -> bool {
+    !needs_drop::<T>() && size_of::<T>() <= 8 && size_of::<Option<T>>() > size_of::<T>()
+}
+
+/// Asks for a branch. After a conditional move, each comparison would wait for the one before it.
+#[cold]
+#[inline]
+fn seldom() {}
+
 /// The earlier of two equal items, as std's `min` picks.
 #[inline]
 pub(super) fn lesser<T>(is_greater: impl Fn(&T, &T) -> bool) -> impl Fn(T, T) -> T {
     move |a, b| {
         by_words(match is_greater(&a, &b) {
-            true => then_drop(b, a),
+            true => {
+                if const { !may_be_number::<T>() } {
+                    seldom();
+                }
+                then_drop(b, a)
+            }
             false => then_drop(a, b),
         })
     }
@@ -26,18 +41,20 @@ pub(super) fn greater<T>(is_greater: impl Fn(&T, &T) -> bool) -> impl Fn(T, T) -
 /// The type's own method can be much faster, but leaks one item if dropping the other panics.
 #[inline]
 pub(super) fn min<T: Ord>(a: T, b: T) -> T {
-    match needs_drop::<T>() {
-        true => lesser(T::gt)(a, b),
-        false => a.min(b),
+    if const { may_be_number::<T>() } {
+        a.min(b)
+    } else {
+        lesser(T::gt)(a, b)
     }
 }
 
 /// See [`min`].
 #[inline]
 pub(super) fn max<T: Ord>(a: T, b: T) -> T {
-    match needs_drop::<T>() {
-        true => greater(T::gt)(a, b),
-        false => a.max(b),
+    if const { may_be_number::<T>() } {
+        a.max(b)
+    } else {
+        greater(T::gt)(a, b)
     }
 }
 

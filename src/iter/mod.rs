@@ -21,6 +21,7 @@ mod drive;
 mod ext;
 mod extremes;
 mod fallible;
+mod float;
 pub(crate) mod generators;
 mod halt;
 mod indexed;

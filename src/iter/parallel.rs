@@ -479,8 +479,8 @@ pub trait ParallelIterator: Sized + Send {
         Adapt::seeded(self, TryFoldOp::new(fold_op), init)
     }
 
-    /// Adds up the items. Their grouping depends on timing, so the last digits of a float sum may vary;
-    /// [`with_threshold`](super::WithThreshold::with_threshold) fixes it.
+    /// Adds up the items. Floats are added in several running sums at once, in groups that depend on
+    /// timing, so the last digits may vary; [`reproducible`](super::ReproducibleReduction) fixes them.
     ///
     /// ```
     /// # use tine::prelude::*;

@@ -3,14 +3,19 @@
 use super::ParallelIterator;
 use super::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
 use crate::iter::call::lent;
+use crate::iter::float::is_float_sum;
 use crate::iter::total::fold;
 use crate::unwind::then_drop;
 use std::iter::{self, Product, Sum};
 use std::marker::PhantomData;
+use std::mem::needs_drop;
 
 /// A way to fold runs of items, and to merge the results of neighbouring runs.
 pub(crate) trait Sink<T>: Sync + Sized {
     type Total: Send;
+
+    /// Its folder's `TINE_SUM`.
+    const SUM: Option<fn() -> bool> = None;
 
     fn start(&self) -> Self::Total;
 
@@ -48,6 +53,7 @@ impl<'a, S: Sink<T>, T> Consumer<T> for Drain<'a, S, T> {
     type Result = S::Total;
     const TINE_HANDS_OVER: bool = true;
     const TINE_STOPS_EARLY: bool = false;
+    const TINE_MAY_GROW: bool = needs_drop::<S::Total>();
 
     #[inline]
     fn split_at(self, _: usize) -> (Self, Self, Self) {
@@ -83,6 +89,7 @@ impl<S: Sink<T>, T> Reducer<S::Total> for Drain<'_, S, T> {
 
 impl<S: Sink<T>, T> Folder<T> for Filling<'_, S, T> {
     type Result = S::Total;
+    const TINE_SUM: Option<fn() -> bool> = S::SUM;
 
     #[inline]
     fn consume(self, item: T) -> Self {
@@ -179,11 +186,12 @@ impl<T: Send, OP: Fn(T, T) -> T + Sync> Sink<T> for ReduceWith<OP> {
 }
 
 macro_rules! arithmetic {
-    ($name:ident, $bound:ident, $method:ident) => {
+    ($name:ident, $bound:ident, $method:ident, $adds_floats:expr) => {
         pub(super) struct $name<S>(pub(super) PhantomData<fn() -> S>);
 
         impl<T, S: Send + $bound<T> + $bound<S>> Sink<T> for $name<S> {
             type Total = S;
+            const SUM: Option<fn() -> bool> = Some($adds_floats);
 
             fn start(&self) -> S {
                 iter::empty::<T>().$method()
@@ -202,5 +210,5 @@ macro_rules! arithmetic {
     };
 }
 
-arithmetic!(Add, Sum, sum);
-arithmetic!(Multiply, Product, product);
+arithmetic!(Add, Sum, sum, is_float_sum::<T, S>);
+arithmetic!(Multiply, Product, product, <bool>::default);

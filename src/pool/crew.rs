@@ -28,6 +28,7 @@ pub(super) struct Crew {
 impl Crew {
     fn without_threads(settings: &Settings) -> Crew {
         platform::watch_forks();
+        platform::wide::detect();
         let handler = settings.panic_handler.clone();
         let pool = Pool::new(
             settings.size(),

@@ -1,9 +1,8 @@
 //! What a pool is built from, and its defaults.
 
-use crate::platform;
+use crate::platform::{self, Variable};
 use crate::scheduler::PanicHandler;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub(super) type Hook = Arc<dyn Fn(usize) + Send + Sync>;
 
@@ -60,11 +59,7 @@ impl Settings {
 }
 
 fn caller_runs_by_default() -> bool {
-    let asked = CALLER_RUNS.read("0 or 1", |text| match text {
-        "0" => Some(false),
-        "1" => Some(true),
-        _ => None,
-    });
+    let asked = CALLER_RUNS.is_on();
     asked.unwrap_or_else(|| !cfg!(feature = "broadcast") && default_stack_size() == DEFAULT_STACK)
 }
 
@@ -91,29 +86,3 @@ static SIZES: [Variable; 2 + cfg!(feature = "deprecated") as usize] = [
     #[cfg(feature = "deprecated")]
     Variable::new("RAYON_RS_NUM_CPUS"),
 ];
-
-/// An environment variable.
-struct Variable {
-    name: &'static str,
-    has_warned: AtomicBool,
-}
-
-impl Variable {
-    const fn new(name: &'static str) -> Variable {
-        Variable {
-            name,
-            has_warned: AtomicBool::new(false),
-        }
-    }
-
-    /// `None` if it is unset or empty, or, with one warning, if it is not what was `expected`.
-    fn read<T>(&self, expected: &str, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let name = self.name;
-        let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
-        let parsed = parse(value.to_string_lossy().trim());
-        if parsed.is_none() && !self.has_warned.swap(true, Relaxed) {
-            eprintln!("tine: ignoring {name}={value:?}, which is not {expected}");
-        }
-        parsed
-    }
-}

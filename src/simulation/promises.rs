@@ -212,3 +212,30 @@ fn a_fallible_loop_of_slow_items_uses_every_thread() {
         assert!(took < 63 * MS, "{took:?} on {machine:?}");
     }
 }
+
+/// How long it takes to reduce lists of one item, if joining two costs these nanoseconds.
+fn reduction(machine: Machine, cost: fn(u64, u64) -> u64) -> Duration {
+    let join = move |left: Box<u64>, right: Box<u64>| {
+        work(Duration::from_nanos(cost(*left, *right)));
+        Box::new(*left + *right)
+    };
+    let ones = || (0..100_000).into_par_iter().map(|_| Box::new(1));
+    machine.run(move |pool| {
+        timed(pool, || {
+            assert_eq!(*ones().reduce_with(join).unwrap(), 100_000)
+        })
+    })
+}
+
+#[test]
+fn only_a_reduction_that_gets_slower_as_it_grows_is_made_a_tree() {
+    for machine in both_kinds(2) {
+        let copies_both = reduction(machine, |left, right| 50 + (left + right) / 4);
+        assert!(copies_both < 8 * MS, "{copies_both:?} on {machine:?}");
+        // As a table does that outgrows two caches.
+        let inserts = reduction(machine, |left, right| {
+            right * (10 + left.min(40_000) / 1000)
+        });
+        assert!(inserts < 5 * MS, "{inserts:?} on {machine:?}");
+    }
+}

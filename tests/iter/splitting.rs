@@ -109,10 +109,7 @@ fn float_sums_repeat_where_promised() {
         sums(&|| items().with_min_len(100).with_max_len(100).sum()),
         1
     );
-    assert_eq!(
-        pools()[0].install(|| items().sum::<f64>()),
-        data.iter().sum::<f64>()
-    );
+    assert_eq!(sums(&|| pools()[0].install(|| items().sum())), 1);
 }
 
 #[test]

@@ -51,8 +51,10 @@ pub trait Op<In, Seed = ()>: Sync + Send {
 pub enum Kind {
     /// Each item gives one.
     OneToOne,
-    /// Each item gives any number.
+    /// Each item gives one or none.
     Varying,
+    /// Each item gives an iterator, which the next folder is fed.
+    Flat,
     /// Like `Varying`, but `is_done` can be true. It is fed a few items at a time.
     Stopping,
     /// A run gives one item, at its end.

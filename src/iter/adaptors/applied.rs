@@ -43,6 +43,7 @@ where
         C::TINE_HANDS_OVER && !(matches!(O::KIND, Kind::Folding) && C::TINE_STOPS_EARLY);
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY || matches!(O::KIND, Kind::Stopping);
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
+    const TINE_MAY_GROW: bool = C::TINE_MAY_GROW;
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
@@ -117,6 +118,10 @@ where
     O: Op<T, Seed>,
 {
     type Result = F::Result;
+    const TINE_SUM: Option<fn() -> bool> = match O::KIND {
+        Kind::OneToOne | Kind::Varying => F::TINE_SUM,
+        Kind::Flat | Kind::Stopping | Kind::Folding => None,
+    };
 
     #[inline]
     fn consume(mut self, item: T) -> Self {

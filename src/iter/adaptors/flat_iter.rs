@@ -17,7 +17,7 @@ macro_rules! flat {
         impl<$($generics)*> Op<$in> for $name {
             type Out = $out;
             type State = ();
-            const KIND: Kind = Kind::Varying;
+            const KIND: Kind = Kind::Flat;
 
             #[inline]
             fn fanout() -> Option<usize> {

@@ -103,6 +103,7 @@ impl<'a, T, E: Expand<T>, C: UnindexedConsumer<ItemOf<E, T>>> Consumer<T> for Ou
     const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
+    const TINE_MAY_GROW: bool = C::TINE_MAY_GROW;
 
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
         let (left, right, reducer) = self.0.split_at(index);

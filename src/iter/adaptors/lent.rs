@@ -135,6 +135,7 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
     const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
+    const TINE_MAY_GROW: bool = C::TINE_MAY_GROW;
 
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
         let (left, right, reducer) = self.take_own().split_at(index);
@@ -182,6 +183,7 @@ pub(super) struct Borrowed<'a, F> {
 
 impl<T, F: Folder<T>> Folder<T> for Borrowed<'_, F> {
     type Result = Option<F::Result>;
+    const TINE_SUM: Option<fn() -> bool> = F::TINE_SUM;
 
     #[inline]
     fn consume(mut self, item: T) -> Self {

@@ -2,6 +2,7 @@
 
 use super::adapt::{Adapt, Kind, OneToOne, Op, Sequence};
 use super::applied::Applying;
+use crate::iter::call::Mapped;
 use crate::iter::plumbing::{Cutting, Folder};
 use std::iter;
 
@@ -58,7 +59,7 @@ macro_rules! one_to_one {
                 items: impl Iterator<Item = $in>,
                 folder: G,
             ) -> ($seed, G) {
-                let folder = folder.consume_iter(items.map(applier(self, &mut state)));
+                let folder = folder.consume_iter(Mapped(items, applier(self, &mut state)));
                 (state, folder)
             }
         }

@@ -1,5 +1,6 @@
 //! Moving the items of several vectors onto the end of one, in parallel.
 
+use crate::platform::HugePages;
 use crate::pool::join;
 use std::mem::MaybeUninit;
 use std::slice;
@@ -12,6 +13,7 @@ const LONGEST_COPY: usize = 128 << 10;
 /// Empties `runs` into `target`, which has room for them.
 pub(in crate::iter) fn concat<T>(target: &mut Vec<T>, runs: &mut [Vec<T>]) {
     let len = runs.iter().map(Vec::len).sum();
+    let _pages = HugePages::of_vector(target, len);
     let room = &mut target.spare_capacity_mut()[..len];
     // SAFETY: the same memory, which may hold any bytes.
     let room = unsafe { slice::from_raw_parts_mut(room.as_mut_ptr().cast(), size_of_val(room)) };

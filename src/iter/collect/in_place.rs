@@ -5,6 +5,7 @@
 
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, cut_without_position};
+use crate::platform::HugePages;
 use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ptr;
@@ -38,6 +39,7 @@ pub(super) fn try_append<T: Send>(
     drive: impl for<'a> FnOnce(Slots<'a, T>) -> Written<'a, T>,
 ) -> Result<(), usize> {
     make_room(target, len);
+    let _pages = HugePages::of_vector(target, len);
     fill(&mut target.spare_capacity_mut()[..len], drive)?;
     // SAFETY: the `len` slots after the old end are written, and have no other owner.
     unsafe { target.set_len(target.len() + len) };
@@ -77,6 +79,7 @@ macro_rules! shared {
             fn in_place(len: usize, items: impl ParallelIterator<Item = T>) -> Self {
                 let mut slice = $pointer::new_uninit_slice(len);
                 let slots = $pointer::get_mut(&mut slice).expect("not shared yet");
+                let _pages = HugePages::of(slots);
                 fill(slots, |slots| items.drive_unindexed(slots))
                     .unwrap_or_else(|given| miscounted(len, given));
                 // SAFETY: every slot is written, and has no other owner.

@@ -2,8 +2,8 @@
 
 use super::piece::Piece;
 use super::source::Source;
-use super::{deal, halve, pace, peel, plain, plan, seek};
-use crate::iter::plumbing::{Consumer, End};
+use super::{deal, halve, pace, plain, plan, seek};
+use crate::iter::plumbing::{Consumer, Cutting, End};
 use crate::pool;
 use crate::scheduler::is_plain;
 
@@ -17,15 +17,34 @@ pub(crate) fn is_too_short_to_share(len: usize) -> bool {
     len <= 1 || (len <= pace::PLAIN_BLOCK && is_plain())
 }
 
-#[inline]
-pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>) -> C::Result {
-    let (min, max) = piece.source.limits();
-    if const { S::CUTS.rationed } {
-        deal::limited(piece, min, max)
-    } else if const { !S::CUTS.capped } || (const { !S::CUTS.exact } && piece.len <= max) {
-        adapt(piece, min)
+/// A way to run a piece, given its shortest part.
+///
+/// It is chosen as a constant. The compiler would work through both sides of an `if const`, for every
+/// chain, which took a quarter of a program's build.
+pub(super) type Driver<S, C> =
+    fn(Piece<S, C>, usize) -> <C as Consumer<<S as Source>::Item>>::Result;
+
+pub(super) const fn driver<S: Source, C: Consumer<S::Item>>() -> Driver<S, C> {
+    match S::CUTS {
+        Cutting { rationed: true, .. } => deal::limited,
+        Cutting { capped: true, .. } => capped,
+        _ => adaptive::<S, C>(),
+    }
+}
+
+const fn adaptive<S: Source, C: Consumer<S::Item>>() -> Driver<S, C> {
+    match seek::is_from_back::<S, C>() {
+        true => |piece, min| seek::from_back(piece, min, share),
+        false => share,
+    }
+}
+
+fn capped<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    let max = piece.source.limits().1;
+    if const { !S::CUTS.exact } && piece.len <= max {
+        (const { adaptive::<S, C>() })(piece, min)
     } else if const { seeks_front::<S, C>() } {
-        near_front(piece, min, max)
+        near_front(piece, min)
     } else {
         // With this many forced pieces, each is as short as a block would be.
         let block =
@@ -53,17 +72,13 @@ fn force<S: Source, C: Consumer<S::Item>>(
     {
         piece.run_whole()
     } else {
-        adapt(piece, min)
+        (const { adaptive::<S, C>() })(piece, min)
     }
 }
 
 /// Deals blocks out in order, for a loop that stops at its first hit and cannot be peeled.
-fn near_front<S: Source, C: Consumer<S::Item>>(
-    piece: Piece<S, C>,
-    min: usize,
-    max: usize,
-) -> C::Result {
-    let threads = pool::current_num_threads();
+fn near_front<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    let (threads, max) = (pool::current_num_threads(), piece.source.limits().1);
     let block = match (plan::longest_block(piece.len, threads) / 2).clamp(1, LONGEST_DEALT) {
         block if S::CUTS.exact => block.max(max),
         _ if threads == 1 => usize::MAX,
@@ -76,26 +91,16 @@ fn near_front<S: Source, C: Consumer<S::Item>>(
 }
 
 #[inline]
-fn adapt<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
-    if const { seek::is_from_back::<S, C>() } {
-        seek::from_back(piece, min, share)
-    } else {
-        share(piece, min)
-    }
-}
-
-#[inline]
 fn share<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
     if !piece.can_halve(min) || is_too_short_to_share(piece.len) {
-        piece.run_whole()
-    } else if const { S::CUTS.cheap && C::TINE_HANDS_OVER } {
-        match piece.len <= pace::LONGEST_PLAIN && min == 1 && is_plain() {
-            true => plain::run(piece),
-            false => peel::run(piece, min),
-        }
-    } else if const { seeks_front::<S, C>() } {
-        near_front(piece, min, usize::MAX)
-    } else {
-        halve::indexed(piece, min)
+        return piece.run_whole();
     }
+    let driver: Driver<S, C> = const {
+        match (S::CUTS.cheap && C::TINE_HANDS_OVER, seeks_front::<S, C>()) {
+            (true, _) => plain::run_or_peel,
+            (false, true) => near_front,
+            (false, false) => halve::indexed,
+        }
+    };
+    driver(piece, min)
 }

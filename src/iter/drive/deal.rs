@@ -18,8 +18,8 @@ const MOST_BLOCKS: usize = 1 << 13;
 pub(super) fn limited<S: Source, C: Consumer<S::Item>>(
     piece: Piece<S, C>,
     min: usize,
-    max: usize,
 ) -> C::Result {
+    let max = piece.source.limits().1;
     let threads = piece.source.thread_limit().min(pool::current_num_threads());
     let block = match S::CUTS.exact {
         true => max,

@@ -4,6 +4,7 @@ use super::piece::Piece;
 use super::plan::{Plan, finished, run_loop};
 use super::source::Source;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer, UnindexedProducer};
+use crate::platform::wide;
 use crate::scheduler::{Family, Here, reserve};
 use crate::unwind::then_drop;
 
@@ -151,7 +152,7 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
         let folder = open_folder(self.piece.consumer, self.piece.len, running);
         match folder.full() {
             true => then_drop(folder, self.piece.source),
-            false => self.piece.source.feed(folder),
+            false => self.piece.source.run_block(self.piece.len, folder),
         }
     }
 }
@@ -207,7 +208,7 @@ impl<P: UnindexedProducer, C: UnindexedConsumer<P::Item>> Halving<P::Item, C> fo
         let folder = open_folder(self.consumer, 0, running);
         match folder.full() {
             true => then_drop(folder, self.producer),
-            false => self.producer.fold_with(folder),
+            false => wide::run(move || self.producer.fold_with(folder)),
         }
     }
 }

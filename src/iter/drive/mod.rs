@@ -9,10 +9,12 @@
 //! may be costly to cut or to start, so they are *halved* recursively into few blocks (`halve`).
 //! A loop with a thread limit is cut beforehand, and its blocks are dealt out in order (`deal`), as
 //! are those of a loop that stops at its first hit and cannot be peeled. A search for the last hit
-//! is first cut into growing windows (`seek`).
+//! is first cut into growing windows (`seek`). A peeled fold that gets slower as its total grows is
+//! cut into short runs (`growth`).
 
 mod choose;
 mod deal;
+mod growth;
 mod halve;
 mod pace;
 mod part;
@@ -23,6 +25,7 @@ mod plan;
 mod seam;
 mod seek;
 mod source;
+mod summed;
 
 use super::plumbing::{
     Consumer, End, Producer, ProducerCallback, UnindexedConsumer, UnindexedProducer,
@@ -30,6 +33,7 @@ use super::plumbing::{
 use crate::iter::IndexedParallelIterator;
 use crate::iter::adaptors::panic_fuse::SharedFuse;
 use crate::iter::halt::Halt;
+use choose::Driver;
 pub(crate) use choose::is_too_short_to_share;
 use piece::Piece;
 pub(crate) use source::Source;
@@ -88,23 +92,46 @@ pub(crate) fn bridge_source<S: Source, C: Consumer<S::Item>>(
     source: S,
     consumer: C,
 ) -> C::Result {
-    if const { S::CUTS.exact || matches!(C::TINE_SEEKS, Some(End::Back)) } {
-        // These run as joins, whose arms would go on after a panic.
-        split(
+    let driver: Driver<S, C> = const {
+        match S::CUTS.exact || matches!(C::TINE_SEEKS, Some(End::Back)) {
+            true => fused,
+            false => choose::driver::<S, C>(),
+        }
+    };
+    let min = source.limits().0;
+    driver(
+        Piece {
             len,
             source,
-            SharedFuse::new(&Halt::default()).around(consumer),
-        )
-    } else {
-        split(len, source, consumer)
-    }
+            consumer,
+        },
+        min,
+    )
+}
+
+/// For the drivers that run as joins, whose arms would go on after a panic.
+fn fused<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    let (
+        Piece {
+            len,
+            source,
+            consumer,
+        },
+        halt,
+    ) = (piece, Halt::default());
+    let fuse = SharedFuse::new(&halt);
+    let consumer = fuse.around(consumer);
+    run(
+        Piece {
+            len,
+            source,
+            consumer,
+        },
+        min,
+    )
 }
 
 #[inline]
-fn split<S: Source, C: Consumer<S::Item>>(len: usize, source: S, consumer: C) -> C::Result {
-    choose::run(Piece {
-        len,
-        source,
-        consumer,
-    })
+fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
+    (const { choose::driver::<S, C>() })(piece, min)
 }

@@ -4,6 +4,7 @@
 //! reads the clock, unless it is robbed. Otherwise the limit follows the time that recent blocks
 //! took, or, without a fast clock, the number of items so far.
 
+use super::growth::Growth;
 use super::plan::Plan;
 use crate::scheduler::{is_plain, reserve};
 use crate::sync::{Stamp, clock};
@@ -46,9 +47,10 @@ pub(super) struct Pace {
     reviewed: (Stamp, usize),
     /// How many items fit in a long block, once that is known.
     pub(super) speed: Option<u32>,
-    growth: u8,
+    factor: u8,
     /// Whether the part is a job of its own, which its thread may leave.
     pub(super) may_give_back: bool,
+    pub(super) growth: Growth,
 }
 
 /// The limit for items that were measured cheap.
@@ -61,7 +63,7 @@ impl Pace {
     #[inline]
     pub(super) fn new(plan: &Plan, stolen: bool) -> Pace {
         let limit = plan.longest_block.min(UNTIMED_BLOCK);
-        let (size, growth, limit, review_at) = if stolen {
+        let (size, factor, limit, review_at) = if stolen {
             (1, 4, limit, 0)
         } else if is_plain() {
             (4, 16, LONGEST_PLAIN, 8 * LONGEST_PLAIN)
@@ -81,8 +83,9 @@ impl Pace {
             review_at,
             reviewed: (Stamp::LONG_AGO, usize::MAX),
             speed: None,
-            growth,
+            factor,
             may_give_back: false,
+            growth: Growth::NEW,
         }
     }
 
@@ -112,7 +115,7 @@ impl Pace {
         self.done += self.chosen_at - self.left;
         if left != self.left {
             // Somebody is idle, perhaps because the items have turned slow.
-            (self.size, self.growth, self.review_at) = (1, 4, 0);
+            (self.size, self.factor, self.review_at) = (1, 4, 0);
             self.limit = self.limit.min(longest_cheap_block(plan));
         }
         if self.done >= self.review_at {
@@ -128,7 +131,7 @@ impl Pace {
         self.chosen_at = left;
         self.steady_above = left;
         if self.size < self.limit {
-            self.size = (self.size.saturating_mul(self.growth.into())).min(self.limit);
+            self.size = (self.size.saturating_mul(self.factor.into())).min(self.limit);
         } else if block >= self.size && !is_last {
             let until_review = left.saturating_sub(self.review_at - self.done);
             self.steady_above = until_review.max(block + plan.min - 1);

@@ -1,5 +1,5 @@
-//! One thread's part of a peeled loop. Only what must know the loop's types is here, behind a
-//! pointer, so that the rest of peeling is compiled once.
+//! One thread's part of a peeled loop. Only what must know the loop's types is behind `Items`, so
+//! that the rest of peeling is compiled once.
 
 use super::pace::Pace;
 use super::piece::Piece;
@@ -12,12 +12,47 @@ use crate::unwind::then_drop;
 use std::cell::UnsafeCell;
 use std::mem::transmute;
 use std::ops::Deref;
-use std::ptr::NonNull;
 use std::sync::Arc;
 
-pub(super) struct Part<T: ?Sized = dyn Items> {
+/// A pointer whose borrows have been erased. None outlasts its loop.
+pub(super) enum Erased<T: ?Sized + 'static, Owner> {
+    /// To the first part, on the stack of the loop's caller.
+    Root(*const T),
+    Stolen(Owner),
+}
+
+// SAFETY: it stands for a `&T`, or for an owner of one.
+unsafe impl<T: ?Sized + Sync, Owner: Send> Send for Erased<T, Owner> {}
+// SAFETY: as above.
+unsafe impl<T: ?Sized + Sync, Owner: Sync> Sync for Erased<T, Owner> {}
+
+impl<T: ?Sized, Owner: Deref<Target = T>> Deref for Erased<T, Owner> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        match self {
+            // SAFETY: the contract of `Part::with_root`.
+            Erased::Root(root) => unsafe { &**root },
+            Erased::Stolen(owner) => owner,
+        }
+    }
+}
+
+pub(super) type PartRef = Erased<Part, Arc<Part>>;
+
+impl Clone for PartRef {
+    fn clone(&self) -> PartRef {
+        match self {
+            Erased::Root(part) => Erased::Root(*part),
+            Erased::Stolen(part) => Erased::Stolen(part.clone()),
+        }
+    }
+}
+
+pub(super) struct Part {
     pub(super) backlog: Backlog<Edge>,
-    pub(super) items: T,
+    pub(super) items: Erased<dyn Items, Box<dyn Items>>,
 }
 
 /// Where a backlog ends.
@@ -29,62 +64,77 @@ pub(super) struct Edge {
     pub(super) speed: usize,
 }
 
-/// A part whose borrows have been erased. None outlasts its loop.
-#[derive(Clone)]
-pub(super) enum PartRef {
-    /// The first part, on the stack of the loop's caller.
-    Root(NonNull<Part>),
-    Stolen(Arc<Part>),
-}
-
-// SAFETY: it stands for a `&Part`, which is `Sync`, or for an `Arc` of one.
-unsafe impl Send for PartRef {}
-// SAFETY: as above.
-unsafe impl Sync for PartRef {}
-
-impl PartRef {
+impl Part {
+    /// Lends `run` a part for all the `len` items of a loop.
+    ///
     /// # Safety
-    /// It is not dereferenced once `root` has moved or gone.
-    pub(super) unsafe fn root(root: &Part<dyn Items + '_>) -> PartRef {
-        // SAFETY: the caller's promise.
-        PartRef::Root(unsafe { transmute::<&Part<dyn Items + '_>, &Part>(root) }.into())
+    /// No part of the loop is used once `run` has ended, and only that one is still alive.
+    #[inline]
+    pub(super) unsafe fn with_root(
+        items: &(dyn Items + '_),
+        len: usize,
+        run: impl FnOnce(PartRef),
+    ) {
+        let edge = Edge {
+            position: len,
+            ..Edge::default()
+        };
+        let root = Part {
+            backlog: Backlog::new(edge),
+            // SAFETY: the caller's promise.
+            items: Erased::Root(unsafe { transmute::<&(dyn Items + '_), &dyn Items>(items) }),
+        };
+        run(Erased::Root(&root));
     }
-}
 
-impl Deref for PartRef {
-    type Target = Part;
-
-    fn deref(&self) -> &Part {
-        match self {
-            // SAFETY: the contract of `root`.
-            PartRef::Root(part) => unsafe { part.as_ref() },
-            PartRef::Stolen(part) => part,
+    /// A part with no items yet, of the same loop.
+    pub(super) fn sibling(&self) -> Part {
+        Part {
+            backlog: Backlog::new(Edge::default()),
+            // SAFETY: the contract of `with_root`.
+            items: Erased::Stolen(unsafe { self.items.empty() }),
         }
     }
 }
 
+/// The places for a part's pieces, in the order of their items.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    /// All of a stolen part at first, and then an empty piece. A reducer cannot be sent, but this can,
+    /// and makes one where it is used.
+    Spare,
+    /// All of the loop at first. In a part that has begun, the first block.
+    Head,
+    /// The backlog, guarded by its lock.
+    Rest,
+}
+
 /// The items and the result of a part.
 ///
-/// A part belongs to the thread that runs it, and then to whoever has its run. Only that thread
-/// may call these methods, except `cut`.
+/// A part belongs to the thread that runs it, and then to whoever has its run. Only that thread may
+/// use it, apart from its `Rest`.
 pub(super) trait Items: Send + Sync {
-    /// Keeps the first block, and gives the length of the rest.
+    /// # Safety
+    /// It is dropped before the loop ends.
+    unsafe fn empty(&self) -> Box<dyn Items>;
+
+    /// Whether the `Head` is worth cutting.
     ///
     /// # Safety
-    /// See above. No thief has the part yet.
-    unsafe fn begin(&self, plan: &Plan, pace: &mut Pace, has_left_seam: bool) -> usize;
+    /// See above.
+    unsafe fn wants_items(&self) -> bool;
 
-    /// Runs blocks until `backlog` is empty, or a thief should give the rest back.
+    /// Moves all but the first `kept` positions of a piece to a place in `target`.
+    ///
+    /// # Safety
+    /// See above, for both. `target` is of the same loop.
+    unsafe fn cut(&self, from: Place, kept: usize, target: &dyn Items, to: Place);
+
+    /// Runs blocks until `backlog` is empty, or the rest should be given back.
     ///
     /// # Safety
     /// See above. `backlog` is this part's.
     unsafe fn run(&self, backlog: &Backlog<Edge>, here: &Here<'_>, plan: &Plan, pace: &mut Pace);
-
-    /// Makes a part of the `len` items in the backlog, less the first `kept`, and gives its length.
-    ///
-    /// # Safety
-    /// The caller holds the backlog's lock, and drops the new part before the loop ends.
-    unsafe fn cut(&self, kept: usize, len: usize) -> Option<(Arc<Part>, usize)>;
 
     /// # Safety
     /// See above, for both. `left` is of the same loop.
@@ -92,12 +142,8 @@ pub(super) trait Items: Send + Sync {
 }
 
 pub(super) struct Typed<S: Source, C: Consumer<S::Item>> {
-    /// All the items at first, and then the first block.
-    head: UnsafeCell<Option<Piece<S, C>>>,
-    /// Guarded by the backlog's lock.
-    rest: UnsafeCell<Option<(S, C)>>,
-    /// A reducer cannot be sent, but an empty consumer can, and makes one where it is used.
-    spare: UnsafeCell<Option<C>>,
+    /// By `Place`.
+    pieces: [UnsafeCell<Option<Piece<S, C>>>; 3],
     /// Missing if a panic has stopped the loop.
     pub(super) result: UnsafeCell<Option<C::Result>>,
 }
@@ -105,65 +151,71 @@ pub(super) struct Typed<S: Source, C: Consumer<S::Item>> {
 // SAFETY: one thread at a time has each field, by the contracts of `Items`, and all are `Send`.
 unsafe impl<S: Source, C: Consumer<S::Item>> Sync for Typed<S, C> {}
 
-impl<S: Source, C: Consumer<S::Item>> Part<Typed<S, C>> {
+impl<S: Source, C: Consumer<S::Item>> Typed<S, C> {
     #[inline]
-    pub(super) fn new(piece: Piece<S, C>) -> Self {
-        let edge = Edge {
-            position: piece.len,
-            ..Edge::default()
-        };
-        Part {
-            backlog: Backlog::new(edge),
-            items: Typed {
-                head: UnsafeCell::new(Some(piece)),
-                rest: UnsafeCell::new(None),
-                spare: UnsafeCell::new(None),
-                result: UnsafeCell::new(None),
-            },
+    pub(super) fn new(head: Option<Piece<S, C>>) -> Self {
+        Typed {
+            pieces: [
+                UnsafeCell::new(None),
+                UnsafeCell::new(head),
+                UnsafeCell::new(None),
+            ],
+            result: UnsafeCell::new(None),
         }
     }
 }
 
 impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
-    unsafe fn begin(&self, plan: &Plan, pace: &mut Pace, has_left_seam: bool) -> usize {
+    unsafe fn empty(&self) -> Box<dyn Items> {
+        // SAFETY: the caller drops it while the loop's borrows last.
+        unsafe { transmute::<Box<dyn Items + '_>, Box<dyn Items>>(Box::new(Self::new(None))) }
+    }
+
+    unsafe fn wants_items(&self) -> bool {
         // SAFETY: the caller's promise.
-        let (head, rest, spare) = unsafe {
+        let piece = unsafe { &*self.pieces[Place::Head as usize].get() };
+        matches!(piece, Some(piece) if !piece.consumer.full())
+    }
+
+    unsafe fn cut(&self, from: Place, kept: usize, target: &dyn Items, to: Place) {
+        // SAFETY: all the parts of a loop have one type, and these two places are the caller's.
+        let (from, to) = unsafe {
+            let target = &*std::ptr::from_ref(target).cast::<Self>();
             (
-                &mut *self.head.get(),
-                &mut *self.rest.get(),
-                &mut *self.spare.get(),
+                &mut *self.pieces[from as usize].get(),
+                &mut *target.pieces[to as usize].get(),
             )
         };
-        let Some(mut whole) = head.take() else {
-            return 0;
-        };
-        if has_left_seam {
-            let empty;
-            (empty, whole.consumer, _) = split_at_start::<S, C>(whole.consumer);
-            *spare = Some(empty);
-        }
-        let len = pace.first(plan, whole.len);
-        let (first, later) = whole.cut_unless_whole(len);
-        *head = Some(first);
-        let Some(later) = later else { return 0 };
-        *rest = Some((later.source, later.consumer));
-        later.len
+        let Some(whole) = from.take() else { return };
+        let (front, back, _) = whole.cut_at(kept);
+        fill(from, front);
+        fill(to, back);
     }
 
     unsafe fn run(&self, backlog: &Backlog<Edge>, here: &Here<'_>, plan: &Plan, pace: &mut Pace) {
+        let [_, head, rest] = &self.pieces;
         // SAFETY: the caller's promise.
-        let (head, result) = unsafe { (&mut *self.head.get(), &mut *self.result.get()) };
-        let Some(head) = head.take() else { return };
-        let mut folder = head.consumer.into_folder();
-        let mut block = head.source;
+        let (head, result) = unsafe { (&mut *head.get(), &mut *self.result.get()) };
+        let Some(Piece {
+            mut len,
+            source: mut block,
+            consumer,
+        }) = head.take()
+        else {
+            return;
+        };
+        let mut folder = consumer.into_folder();
         loop {
             let is_full = folder.full();
             if is_full {
                 drop(block);
             } else {
-                folder = block.feed(folder);
+                folder = block.run_block(len, folder);
                 if plan.is_stopped() {
                     return;
+                }
+                if const { C::TINE_MAY_GROW } && pace.growth.is_steep_after(len) {
+                    break;
                 }
                 if pace.may_give_back && here.should_give_back() && !folder.full() {
                     break;
@@ -171,17 +223,21 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
             }
             let mut locked = backlog.lock();
             // SAFETY: we hold the lock.
-            let rest = unsafe { &mut *self.rest.get() };
-            let Some((source, mut consumer)) = rest.take() else {
+            let rest = unsafe { &mut *rest.get() };
+            let Some(Piece {
+                len: left,
+                source,
+                mut consumer,
+            }) = rest.take()
+            else {
                 break;
             };
-            let left = locked.len();
-            if is_full {
+            if is_full || left == 0 {
                 locked.set_len(0);
                 drop((locked, source, consumer));
                 break;
             }
-            let len = pace.next(plan, left);
+            len = pace.next(plan, left);
             if const { matches!(C::TINE_SEEKS, Some(End::Front)) }
                 && let Some(speed) = pace.speed
             {
@@ -193,35 +249,18 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
                 then_drop(source, consumer)
             } else {
                 let (block, source) = source.cut_at(len);
-                *rest = Some((source, consumer));
+                fill(
+                    rest,
+                    Piece {
+                        len: left - len,
+                        source,
+                        consumer,
+                    },
+                );
                 block
             };
         }
-        *result = Some(folder.complete());
-    }
-
-    unsafe fn cut(&self, kept: usize, len: usize) -> Option<(Arc<Part>, usize)> {
-        // SAFETY: the caller holds the lock.
-        let rest = unsafe { &mut *self.rest.get() };
-        let (source, consumer) = rest.take()?;
-        let all = Piece {
-            len,
-            source,
-            consumer,
-        };
-        let taken = match all.cut_unless_whole(if kept == 0 { len } else { kept }) {
-            (all, None) => all,
-            (kept, Some(taken)) => {
-                *rest = Some((kept.source, kept.consumer));
-                taken
-            }
-        };
-        let (len, part) = (taken.len, Arc::new(Part::new(taken)));
-        // SAFETY: the caller drops it while the loop's borrows last.
-        Some((
-            unsafe { transmute::<Arc<Part<dyn Items + '_>>, Arc<Part>>(part) },
-            len,
-        ))
+        fill(result, folder.complete());
     }
 
     unsafe fn merge_into(&self, left: &dyn Items) {
@@ -231,18 +270,21 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
             (
                 &mut *left.result.get(),
                 &mut *self.result.get(),
-                &mut *self.spare.get(),
+                &mut *self.pieces[Place::Spare as usize].get(),
             )
         };
         let Some(spare) = spare.take() else { return };
-        let (_, _, reducer) = split_at_start::<S, C>(spare);
-        if let (Some(first), Some(second)) = (left.take(), right.take()) {
-            *left = Some(reducer.reduce(first, second));
-        }
+        let (_, _, reducer) = spare.consumer.split_at(0);
+        let (Some(first), Some(second)) = (left.take(), right.take()) else {
+            return;
+        };
+        fill(left, reducer.reduce(first, second));
     }
 }
 
-#[inline(never)]
-fn split_at_start<S: Source, C: Consumer<S::Item>>(consumer: C) -> (C, C, C::Reducer) {
-    consumer.split_at(0)
+/// Assigns to a place that is empty, without the code to drop what it holds.
+#[inline(always)]
+fn fill<T>(place: &mut Option<T>, value: T) {
+    debug_assert!(place.is_none());
+    std::mem::forget(place.replace(value));
 }

@@ -8,12 +8,13 @@
 //! loop's caller waits, and it may help with all of the loop.
 
 use super::pace::Pace;
-use super::part::{Edge, Items, Part, PartRef};
+use super::part::{Edge, Items, Part, PartRef, Place, Typed};
 use super::piece::Piece;
 use super::plan::{Plan, Step, finished, run_loop};
 use super::seam::{Run, Seam};
 use super::source::Source;
 use crate::iter::plumbing::{Consumer, End};
+use crate::pool::in_place_scope;
 use crate::scheduler::{Here, Locked};
 use crate::unwind::{catch, discard, then_drop};
 use std::panic::resume_unwind;
@@ -21,15 +22,15 @@ use std::sync::Arc;
 
 #[inline(never)]
 pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
-    let (len, mut root) = (piece.len, Part::new(piece));
-    run_root(&root, len, min, matches!(C::TINE_SEEKS, Some(End::Front)));
-    then_drop(finished(root.items.result.get_mut().take()), root)
+    let (len, mut items) = (piece.len, Typed::new(Some(piece)));
+    run_root(&items, len, min, matches!(C::TINE_SEEKS, Some(End::Front)));
+    then_drop(finished(items.result.get_mut().take()), items)
 }
 
-fn run_root(root: &Part<dyn Items + '_>, len: usize, min: usize, seeks_front: bool) {
-    // SAFETY: the loop waits for every job that has it.
-    let part = unsafe { PartRef::root(root) };
-    run_loop(len, min, &mut Root { part, seeks_front });
+fn run_root(items: &dyn Items, len: usize, min: usize, seeks_front: bool) {
+    let run = |part| run_loop(len, min, &mut Root { part, seeks_front });
+    // SAFETY: the loop waits for all its jobs. Only they, and the edges of parts, keep a part.
+    unsafe { Part::with_root(items, len, run) };
 }
 
 struct Root {
@@ -44,11 +45,11 @@ impl Step for Root {
         let peel = Peel { plan, seeks_front };
         if plan.is_queued {
             // As if it were stolen, so that no thread of the pool waits for it.
-            return plan.stop_on_panic(|| peel.run_part(root.clone(), None));
+            return plan.stop_on_panic(|| peel.run_part(root.clone(), plan.len, None));
         }
         let mut pace = Pace::new(plan, false);
         // SAFETY: the root is this thread's until it is finished, and is dropped by it.
-        if !unsafe { peel.begin(root, &mut pace, false) } {
+        if !unsafe { peel.begin(root, plan.len, &mut pace) } {
             // SAFETY: as above.
             return unsafe { peel.run_blocks(here, root, &mut pace) };
         }
@@ -56,8 +57,12 @@ impl Step for Root {
             plan.stop_on_panic(|| {
                 // SAFETY: as above.
                 unsafe { peel.run_blocks(here, root, &mut pace) };
-                if was_taken() {
-                    peel.finish(root.clone(), None);
+                let finish = || peel.finish(root.clone(), None, &pace);
+                match (was_taken(), pace.growth.longest_run()) {
+                    // What it gives back needs somebody to wait for it.
+                    (_, Some(_)) => in_place_scope(|_| finish()),
+                    (true, None) => finish(),
+                    (false, None) => {}
                 }
             });
         };
@@ -69,8 +74,8 @@ impl Step for Root {
     }
 }
 
-/// A part that has been cut off, and the seam before it.
-type Cut = (PartRef, Arc<Seam<PartRef>>);
+/// A part that has been cut off, its length, and the seam before it.
+type Cut = (PartRef, usize, Arc<Seam<PartRef>>);
 
 #[derive(Clone, Copy)]
 struct Peel<'a> {
@@ -80,17 +85,22 @@ struct Peel<'a> {
 }
 
 impl Peel<'_> {
-    /// Makes this thread the owner of `part`, and says whether that has a backlog.
+    /// Makes this thread the owner of the `len` items of `part`, and says whether that has a backlog.
     ///
     /// # Safety
     /// The part is new. This thread drops it or empties its backlog before it ends.
     #[inline]
-    unsafe fn begin(self, part: &Part, pace: &mut Pace, has_left_seam: bool) -> bool {
+    unsafe fn begin(self, part: &Part, len: usize, pace: &mut Pace) -> bool {
+        let items = &*part.items;
+        let first = pace.first(self.plan, len);
         // SAFETY: the caller's promise.
         unsafe {
-            let len = part.items.begin(self.plan, pace, has_left_seam);
-            part.backlog.open(len);
-            len > 0
+            let has_rest = first < len && items.wants_items();
+            if has_rest {
+                items.cut(Place::Head, first, items, Place::Rest);
+                part.backlog.open(len - first);
+            }
+            has_rest
         }
     }
 
@@ -112,24 +122,30 @@ impl Peel<'_> {
     }
 
     /// Cuts off all of a backlog but its first `kept` items.
-    fn cut(part: &Part, locked: &mut Locked<'_, Edge>, kept: usize) -> Option<Cut> {
-        let len = locked.len();
+    /// The results of cuts merge as a tree if it `is_balanced`, and otherwise from the left.
+    fn cut(
+        part: &Part,
+        locked: &mut Locked<'_, Edge>,
+        kept: usize,
+        is_balanced: bool,
+    ) -> Option<Cut> {
+        let taken = Some(locked.len() - kept).filter(|&taken| taken > 0)?;
         // A panic in the cut leaves nothing.
         locked.set_len(0);
-        // SAFETY: we hold the lock. Only the loop's jobs, and the edges of its parts, keep a part.
-        let (new, taken) = unsafe { part.items.cut(kept, len) }?;
-        locked.set_len(len - taken);
+        let new = part.sibling();
+        // SAFETY: we hold the lock, and nobody else has the new part.
+        unsafe { (part.items).cut(Place::Rest, kept, &*new.items, Place::Spare) };
+        locked.set_len(kept);
         let edge = locked.note();
         let position = edge.position - taken;
-        // Halves merge as a balanced tree, and windows from the left.
-        let seam = Seam::new(if kept == len / 2 { taken } else { position }, position);
+        let seam = Seam::new(if is_balanced { taken } else { position }, position);
         let ours = Edge {
             position,
             seam: Some(seam.clone()),
             speed: edge.speed,
         };
         *new.backlog.lock().note() = std::mem::replace(edge, ours);
-        Some((PartRef::Stolen(new), seam))
+        Some((PartRef::Stolen(Arc::new(new)), taken, seam))
     }
 
     #[inline(never)]
@@ -140,27 +156,31 @@ impl Peel<'_> {
                 true => (len / 2).min(self.plan.window(edge.position - len, edge.speed)),
                 false => len / 2,
             };
-            let cut = Peel::cut(&victim, locked, if kept < self.plan.min { 0 } else { kept });
+            let kept = if kept < self.plan.min { 0 } else { kept };
+            let cut = Peel::cut(&victim, locked, kept, kept == len / 2);
             Some((cut?, locked.len() > 0))
         };
         let stolen = (!self.plan.is_stopped()).then(|| victim.backlog.steal(steal));
-        let Some(((part, seam), is_more)) = stolen.flatten() else {
+        let Some(((part, len, seam), is_more)) = stolen.flatten() else {
             return;
         };
         if is_more {
             self.spawn(true, move || self.rob(victim));
         }
-        self.run_part(part, Some(seam));
+        self.run_part(part, len, Some(seam));
     }
 
     /// Runs a new part as a job of its own.
     #[inline(never)]
-    fn run_part(self, part: PartRef, left: Option<Arc<Seam<PartRef>>>) {
+    fn run_part(self, part: PartRef, len: usize, left: Option<Arc<Seam<PartRef>>>) {
         let mut pace = Pace::new(self.plan, left.is_some());
         pace.may_give_back = true;
         // SAFETY: the part is new, and `finish` empties its backlog, also after a panic.
         let outcome = catch(|| unsafe {
-            if self.begin(&part, &mut pace, left.is_some()) {
+            if left.is_some() {
+                part.items.cut(Place::Spare, 0, &*part.items, Place::Head);
+            }
+            if self.begin(&part, len, &mut pace) {
                 let victim = part.clone();
                 self.spawn(left.is_some(), move || self.rob(victim));
             }
@@ -168,29 +188,40 @@ impl Peel<'_> {
         });
         if let Err(payload) = outcome {
             self.plan.stop();
-            discard(catch(|| self.finish(part, left)));
+            discard(catch(|| self.finish(part, left, &pace)));
             resume_unwind(payload);
         }
-        self.finish(part, left);
+        self.finish(part, left, &pace);
     }
 
     /// Hands in the result of a part that this thread has run, and gives back what it has left.
     #[inline(never)]
-    fn finish(self, first: PartRef, left: Option<Arc<Seam<PartRef>>>) {
+    fn finish(self, first: PartRef, left: Option<Arc<Seam<PartRef>>>, pace: &Pace) {
         let mut locked = first.backlog.lock();
-        let rest = Peel::cut(&first, &mut locked, 0);
+        let longest = pace.growth.longest_run();
+        let cut = || {
+            let half = locked.len() / 2;
+            let is_long = longest.is_some_and(|longest| half >= self.plan.min.max(longest / 2));
+            Peel::cut(
+                &first,
+                &mut locked,
+                if is_long { half } else { 0 },
+                longest.is_some(),
+            )
+        };
+        let rest: Vec<Cut> = std::iter::from_fn(cut).collect();
         let right = locked.note().seam.take();
         drop(locked);
         // After a panic, results are partial, and user code should not see them.
         if self.plan.is_stopped() {
             return;
         }
-        if let Some((part, seam)) = rest {
-            self.spawn(true, move || self.run_part(part, Some(seam)));
+        for (part, len, seam) in rest {
+            self.spawn(true, move || self.run_part(part, len, Some(seam)));
         }
         // SAFETY: both parts are done, and the seam has handed their runs to this thread.
         let merge =
-            |left: &PartRef, right: &PartRef| unsafe { right.items.merge_into(&left.items) };
+            |left: &PartRef, right: &PartRef| unsafe { right.items.merge_into(&*left.items) };
         Run { left, first, right }.settle(merge);
     }
 }

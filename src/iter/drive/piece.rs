@@ -34,16 +34,6 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
         (left, right, consumers.2)
     }
 
-    /// The first `len` positions, and the rest, unless there is none worth running.
-    #[inline(never)]
-    pub(super) fn cut_unless_whole(self, len: usize) -> (Self, Option<Self>) {
-        if len == self.len || self.consumer.full() {
-            return (self, None);
-        }
-        let (front, rest, _) = self.cut_at(len);
-        (front, Some(rest))
-    }
-
     #[inline]
     pub(super) fn halve(self) -> (Self, Self, C::Reducer) {
         let middle = self.len / 2;
@@ -56,7 +46,7 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
         let folder = self.consumer.into_folder();
         match is_full {
             true => then_drop(folder, self.source).complete(),
-            false => self.source.feed(folder).complete(),
+            false => self.source.run_block(self.len, folder).complete(),
         }
     }
 }

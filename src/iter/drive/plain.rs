@@ -3,6 +3,7 @@
 //! It may be the one slow loop among many quick ones. So it runs in a few growing blocks, and once a
 //! theft has cleared the thread's flag, the rest is peeled.
 
+use super::pace::LONGEST_PLAIN;
 use super::peel;
 use super::piece::Piece;
 use super::source::Source;
@@ -17,32 +18,38 @@ const FIRST: usize = 4;
 /// Each later block is this much longer than the one before it could be.
 const GROWTH: usize = 32;
 
-/// The piece has more than `FIRST` items, and no shortest part.
+/// Amid plain work, the piece has more than `FIRST` items.
 #[inline]
-pub(super) fn run<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>) -> C::Result {
-    let first = match piece.len > FIRST * GROWTH {
+pub(super) fn run_or_peel<S: Source, C: Consumer<S::Item>>(
+    piece: Piece<S, C>,
+    min: usize,
+) -> C::Result {
+    if piece.len > LONGEST_PLAIN || min > 1 || !is_plain() {
+        return peel::run(piece, min);
+    }
+    let mut len = match piece.len > FIRST * GROWTH {
         true => 1,
         false => (piece.len - 1) % FIRST + 1,
     };
-    let (head, mut rest, reducer) = piece.cut_at(first);
-    let mut folder = head.source.feed(head.consumer.into_folder());
-    let mut block = FIRST * GROWTH;
+    let (head, mut rest, reducer) = piece.cut_at(len);
+    let (mut block, mut folder) = (head.source, head.consumer.into_folder());
+    let mut longest = FIRST * GROWTH;
     loop {
-        if folder.full() {
+        folder = block.run_block(len, folder);
+        if rest.len == 0 || folder.full() {
             return then_drop(folder, (rest, reducer)).complete();
         }
         if !is_plain() {
             return share_rest(folder.complete(), rest, reducer);
         }
-        let is_last = rest.len < 2 * block;
-        let len = if is_last { rest.len } else { block };
+        len = if rest.len < 2 * longest {
+            rest.len
+        } else {
+            longest
+        };
         rest.consumer.tine_hand_over(len, &mut folder);
-        let (front, back) = rest.source.cut_at(len);
-        folder = front.feed(folder);
-        if is_last {
-            return then_drop(folder, (back, rest.consumer, reducer)).complete();
-        }
-        (rest.source, rest.len, block) = (back, rest.len - len, block * GROWTH);
+        (block, rest.source) = rest.source.cut_at(len);
+        (rest.len, longest) = (rest.len - len, longest * GROWTH);
     }
 }
 

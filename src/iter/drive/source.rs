@@ -1,6 +1,8 @@
 //! What the splitter cuts.
 
+use super::summed::Summed;
 use crate::iter::plumbing::{Cutting, Folder, Producer};
+use crate::platform::wide;
 
 /// What the splitter needs of a producer. Its positions need not be items: a text is cut by bytes.
 pub(crate) trait Source: Send + Sized {
@@ -9,7 +11,9 @@ pub(crate) trait Source: Send + Sized {
 
     fn cut_at(self, position: usize) -> (Self, Self);
 
-    fn feed<F: Folder<Self::Item>>(self, folder: F) -> F;
+    /// Feeds its `len` positions to `folder`, in the widest copy of the loop that the CPU can run.
+    /// Every driver comes here, so that a chain's closures have one caller.
+    fn run_block<F: Folder<Self::Item>>(self, len: usize, folder: F) -> F;
 
     /// The shortest part, which is at least one, and the longest.
     #[inline]
@@ -32,8 +36,12 @@ impl<P: Producer> Source for P {
     }
 
     #[inline]
-    fn feed<F: Folder<P::Item>>(self, folder: F) -> F {
-        self.fold_with(folder)
+    fn run_block<F: Folder<P::Item>>(self, len: usize, folder: F) -> F {
+        if const { F::TINE_SUM.is_some() && Self::CUTS.cheap && !Self::CUTS.folds } {
+            folder.consume_iter(Summed::<P, F>::new(self, len))
+        } else {
+            wide::run(move || self.fold_with(folder))
+        }
     }
 
     #[inline]

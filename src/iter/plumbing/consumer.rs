@@ -27,6 +27,11 @@ pub trait Consumer<Item>: Send + Sized {
     #[doc(hidden)]
     const TINE_SEEKS: Option<End> = None;
 
+    /// Whether its result owns memory that the user's operation works on, so that each item may cost
+    /// more than the one before.
+    #[doc(hidden)]
+    const TINE_MAY_GROW: bool = false;
+
     /// The consumers of the first `index` items and of the others, and their reducer.
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer);
 
@@ -62,6 +67,11 @@ pub trait UnindexedConsumer<I>: Consumer<I> {
 pub trait Folder<Item>: Sized {
     /// What the items come to.
     type Result;
+
+    /// Set if `consume_iter` hands its items, by way of `fold`, to `Sum::sum` or `Product::product`.
+    /// The function says whether that is the sum of plain floats.
+    #[doc(hidden)]
+    const TINE_SUM: Option<fn() -> bool> = None;
 
     /// Takes one item.
     fn consume(self, item: Item) -> Self;

@@ -35,6 +35,7 @@ pub fn cases() -> Vec<Case> {
 
     kernel!(all, "not growing", "append", MANY, words, |v| v.par_iter().map(|n| vec![*n; 3]).reduce(Vec::new, appended));
     kernel!(all, "not growing", "merge maps", MANY, words, |v| v.par_iter().map(|n| (*n, 1)).fold(HashMap::new, counted).reduce(HashMap::new, |a, b| b.into_iter().fold(a, counted)));
+    kernel!(all, "not growing", "uneven lines", [2_000, 50_000], words, |v| v.par_iter().flat_map_iter(|&n| (0..(n % 8).pow(2)).map(move |word| (n.rotate_left(word) >> 12, 1))).fold(HashMap::new, counted).reduce(HashMap::new, |a, b| b.into_iter().fold(a, counted)));
     kernel!(all, "not growing", "histogram", MANY, words, |v| v.par_iter().fold(|| vec![0_u32; 1 << 16], |mut bins, n| { bins[*n as usize >> 16] += 1; bins }).reduce_with(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect()));
     kernel!(all, "not growing", "ever slower items", [500, 5_000], |len| len, |len| (0..*len).into_par_iter().map(|n| (tine_benches::inputs::burn(n as u64) as u32, 1)).fold(HashMap::new, counted).reduce(HashMap::new, |a, b| b.into_iter().fold(a, counted)));
     all

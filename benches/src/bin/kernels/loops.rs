@@ -9,7 +9,9 @@ const ROW: usize = 500;
 
 pub fn words(len: usize) -> Vec<u32> {
     let scramble = |at: usize| (at as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    (0..len).map(|at| (scramble(scramble(at) as usize >> 29) >> 32) as u32).collect()
+    (0..len)
+        .map(|at| (scramble(scramble(at) as usize >> 29) >> 32) as u32)
+        .collect()
 }
 
 fn of<T>(convert: fn(u32) -> T) -> impl Fn(usize) -> Vec<T> + Copy {

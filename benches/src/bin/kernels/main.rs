@@ -36,7 +36,11 @@ macro_rules! kernel {
                     }),
                 ]
             };
-            $cases.push(tine_benches::Case::new($family, format!("{}, {len}", $name), prepare));
+            $cases.push(tine_benches::Case::new(
+                $family,
+                format!("{}, {len}", $name),
+                prepare,
+            ));
         }
     };
 }

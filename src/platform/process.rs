@@ -1,4 +1,4 @@
-//! Everything that differs between platforms.
+//! The clock, the CPUs and `fork()`.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
