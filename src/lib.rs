@@ -71,6 +71,7 @@ mod simulation;
 mod sources;
 mod sync;
 pub mod task;
+mod types;
 mod unwind;
 
 pub use pool::*;

@@ -42,3 +42,16 @@ fn a_float_sum_is_grouped_alike_on_any_cpu() {
     let sum: f32 = pools()[0].install(|| items.par_iter().sum());
     assert_eq!(sum.to_bits(), lanes[0].to_bits());
 }
+
+#[test]
+fn integers_sort_alike_on_any_cpu() {
+    let scrambled = (0..300_000_i64).map(|at| at.wrapping_mul(0x1E37_79B9_7F4A_7C15));
+    let items: Vec<i64> = scrambled.collect();
+    let mut expected = items.clone();
+    expected.sort_unstable();
+    on_each_pool(|| {
+        let mut sorted = items.clone();
+        sorted.par_sort_unstable();
+        assert!(sorted == expected);
+    });
+}

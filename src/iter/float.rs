@@ -1,5 +1,6 @@
-//! Telling a float from any other type, in generic code. An optimised build does it at compile time.
+//! Telling a float from any other type, in generic code.
 
+use crate::types::is;
 use std::ops::Add;
 
 /// `f32` or `f64`.
@@ -32,11 +33,6 @@ impl Float for f32 {
 
 impl Float for f64 {
     const NEUTRAL: f64 = -0.0;
-}
-
-#[inline]
-fn is<T, U>() -> bool {
-    typeid::of::<T>() == typeid::of::<U>()
 }
 
 /// Whether `S: Sum<T>` is one of std's for floats.

@@ -1,6 +1,22 @@
 //! Compiling a loop a second time for x86-64-v3, and choosing a copy at run time.
 
-pub(crate) use imp::{detect, run};
+use super::environment::Variable;
+pub(crate) use imp::run;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Relaxed, as is the choice: both copies give the same results.
+static IS_TURNED_OFF: AtomicBool = AtomicBool::new(false);
+
+/// Has later calls use the wide copy, if the CPU can run it and the user has not said no.
+pub(crate) fn detect() {
+    static WIDE_LOOPS: Variable = Variable::new("TINE_WIDE_LOOPS");
+    IS_TURNED_OFF.store(WIDE_LOOPS.is_on() == Some(false), Relaxed);
+    imp::choose(!is_turned_off());
+}
+
+pub(crate) fn is_turned_off() -> bool {
+    IS_TURNED_OFF.load(Relaxed)
+}
 
 #[cfg(all(
     target_arch = "x86_64",
@@ -12,10 +28,8 @@ pub(crate) use imp::{detect, run};
     ))
 ))]
 mod imp {
-    use crate::platform::Variable;
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-    /// Relaxed: both copies give the same results.
     static IS_CHOSEN: AtomicBool = AtomicBool::new(false);
 
     macro_rules! features {
@@ -33,13 +47,8 @@ mod imp {
 
     features!("avx2" "bmi1" "bmi2" "f16c" "fma" "lzcnt" "movbe" "popcnt");
 
-    /// Has later calls use the wide copy, if the CPU can run it.
-    pub(crate) fn detect() {
-        static WIDE_LOOPS: Variable = Variable::new("TINE_WIDE_LOOPS");
-        IS_CHOSEN.store(
-            is_supported() && WIDE_LOOPS.is_on().unwrap_or(true),
-            Relaxed,
-        );
+    pub(super) fn choose(is_allowed: bool) {
+        IS_CHOSEN.store(is_allowed && is_supported(), Relaxed);
     }
 
     /// Runs `work`, with all that only it calls, in the best copy.
@@ -84,7 +93,7 @@ mod imp {
     ))
 )))]
 mod imp {
-    pub(crate) fn detect() {}
+    pub(super) fn choose(_: bool) {}
 
     #[inline(always)]
     pub(crate) fn run<R>(work: impl FnOnce() -> R) -> R {

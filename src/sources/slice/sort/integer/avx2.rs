@@ -12,6 +12,7 @@ fn block_len<W>() -> usize {
 
 fn is_available<W>() -> bool {
     matches!(size_of::<W>(), 4 | 8)
+        && !crate::platform::wide::is_turned_off()
         && is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("popcnt")
 }

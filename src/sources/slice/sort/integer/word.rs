@@ -3,7 +3,7 @@
 //! The kernels order words by their *distance* from a base, which wraps around. With the bits of a
 //! type's least value as the base, one kernel serves the signed and the unsigned type.
 
-use castaway::cast;
+use crate::types::is;
 use std::marker::PhantomData;
 use std::mem::{needs_drop, transmute_copy};
 use std::ops::Shr;
@@ -80,7 +80,7 @@ impl<T, W: Word> Integer<T, W> {
     #[inline(always)]
     pub(super) fn recognise() -> Option<Self> {
         macro_rules! is_one_of {
-            ($($integer:ty),*) => { $(cast!(&[] as &[T], &[$integer]).is_ok())||* };
+            ($($integer:ty),*) => { $(is::<T, $integer>())||* };
         }
         let base = if !is_shaped_like::<T, W>() {
             return None;

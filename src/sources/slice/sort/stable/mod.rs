@@ -11,6 +11,7 @@ mod piece;
 use super::fork::{MIN_SORT, fork_if, threads_for};
 use super::survey::{self, Trend};
 use super::{Order, bulk, permute, pivot, ranks};
+use crate::platform::HugePages;
 use piece::{Piece, Side};
 
 /// From this size on, moving an item in every pass costs more than reaching it through a reference.
@@ -48,6 +49,7 @@ fn insertion_sort<T>(v: &mut [T], order: &impl Order<T>) {
 fn sort_with_buffer<T: Send>(v: &mut [T], order: &impl Order<T>) {
     let len = v.len();
     let mut buffer = Vec::with_capacity(len);
+    let _pages = HugePages::of_vector(&buffer, len);
     let mut piece = Piece::new(v, buffer.spare_capacity_mut());
     let plan = Plan {
         goal: Side::Slice,
