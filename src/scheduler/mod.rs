@@ -16,7 +16,7 @@
 //! - `run`: forking, stealing, waiting and entering from outside.
 
 #[cfg(all(test, tine_loom))]
-mod models;
+pub(crate) mod models;
 mod policy;
 mod queue;
 mod run;
@@ -25,7 +25,7 @@ mod unit;
 
 pub(crate) use policy::{Grain, LONG_PATIENCE, reserve};
 pub(crate) use run::{
-    Backlog, Completion, Family, Group, Here, Locked, PanicHandler, Pool, is_yielding,
+    Backlog, Completion, Family, Group, Here, Locked, PanicHandler, Pool, Signal, is_yielding,
     leave_adopted_seat, resume_first_panic,
 };
 pub(crate) use unit::{Job, Order, is_plain};

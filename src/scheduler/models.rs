@@ -12,7 +12,7 @@ use loom::sync::atomic::{AtomicBool, AtomicUsize};
 use loom::thread::{self, JoinHandle};
 use std::sync::Arc;
 
-fn model(preemptions: usize, body: impl Fn() + Send + Sync + 'static) {
+pub(crate) fn model(preemptions: usize, body: impl Fn() + Send + Sync + 'static) {
     let mut model = loom::model::Builder::new();
     model.preemption_bound = Some(preemptions);
     model.max_branches = 20_000;
@@ -24,7 +24,7 @@ fn model(preemptions: usize, body: impl Fn() + Send + Sync + 'static) {
     });
 }
 
-fn spawn(body: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
+pub(crate) fn spawn(body: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
     let thread = thread::Builder::new().stack_size(1 << 18);
     thread.spawn(body).unwrap()
 }
@@ -63,7 +63,7 @@ impl Gate {
     }
 }
 
-fn new_pool(size: usize, is_open: bool) -> Arc<Pool> {
+pub(crate) fn new_pool(size: usize, is_open: bool) -> Arc<Pool> {
     let pool = Pool::new(size, size, is_open, None);
     pool.make_lanes(4);
     pool
