@@ -28,7 +28,8 @@ macro_rules! builder_methods {
         }
 
         /// Calls `hook` before each task, on the thread that runs it. If the hook panics, the task
-        /// still runs.
+        /// still runs. Here, in `after_task` and in `on_discard`,
+        /// [`Identity::current`](crate::task::Identity::current) says which task it is.
         ///
         /// ```
         #[doc = concat!("let builder = tine::executor::", $executor, "::builder()")]

@@ -1,6 +1,7 @@
 //! A task that an executor has given up.
 
 use super::job::Job;
+use crate::task::Identity;
 use std::fmt;
 
 /// A task that `shutdown_now` or a custom rejection handler was handed.
@@ -13,6 +14,20 @@ pub struct Task(Job);
 impl Task {
     pub(super) fn new(job: Job) -> Self {
         Task(job)
+    }
+
+    /// The task's number and name.
+    ///
+    /// ```
+    /// # use tine::{executor::ThreadPoolExecutor, task::CancelToken};
+    /// let pool = ThreadPoolExecutor::single();
+    /// pool.execute(|| while !CancelToken::current().is_cancelled() {})?;
+    /// pool.named("report").execute(|| ())?;
+    /// assert_eq!(pool.shutdown_now()[0].identity().to_string(), "#2 report");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn identity(&self) -> Identity {
+        self.0.identity()
     }
 
     /// Runs the task on this thread, without the executor's hooks or counters.
@@ -37,6 +52,8 @@ impl Task {
 
 impl fmt::Debug for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Task").finish_non_exhaustive()
+        f.debug_struct("Task")
+            .field("identity", &self.identity())
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 //! Back-pressure for async callers.
 
 use super::engine::{Engine, Entry, Place};
+use super::job::Name;
 use super::{RejectReason, Rejected};
 use crate::task::Handle;
 use std::pin::Pin;
@@ -28,7 +29,9 @@ impl<'a> Future for Reserve<'a> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let engine = self.engine;
-        self.place.poll(context).map_ok(|()| Permit { engine })
+        self.place
+            .poll(context)
+            .map_ok(|()| Permit { engine, name: None })
     }
 }
 
@@ -39,9 +42,26 @@ impl<'a> Future for Reserve<'a> {
 #[must_use = "dropping a permit frees its room"]
 pub struct Permit<'a> {
     engine: &'a Arc<Engine>,
+    name: Name,
 }
 
 impl<'a> Permit<'a> {
+    /// Gives a name to the permit's task, for its [`Identity`](crate::task::Identity).
+    ///
+    /// ```
+    /// # use tine::executor::ThreadPoolExecutor;
+    /// async fn flush(pool: &ThreadPoolExecutor) -> String {
+    ///     let task = pool.reserve().await.unwrap().named("flush").submit(|| ()).unwrap();
+    ///     task.identity().unwrap().to_string()
+    /// }
+    /// # let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    /// assert_eq!(runtime.block_on(flush(&ThreadPoolExecutor::single())), "#1 flush");
+    /// ```
+    pub fn named(mut self, name: impl Into<Arc<str>>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
     /// Spends the permit on a task with no handle.
     ///
     /// ```
@@ -57,7 +77,8 @@ impl<'a> Permit<'a> {
     where
         F: FnOnce() + Send + 'static,
     {
-        self.spend().execute(task, Entry::Permit)
+        let (engine, name) = self.spend();
+        engine.execute(task, name, Entry::Permit)
     }
 
     /// Spends the permit on a task, and returns a handle to its result.
@@ -76,11 +97,13 @@ impl<'a> Permit<'a> {
         F: FnOnce() -> T + Send + 'static,
         T: Send + 'static,
     {
-        self.spend().submit(task, Entry::Permit)
+        let (engine, name) = self.spend();
+        engine.submit(task, name, Entry::Permit)
     }
 
-    fn spend(self) -> &'a Arc<Engine> {
-        mem::ManuallyDrop::new(self).engine
+    fn spend(self) -> (&'a Arc<Engine>, Name) {
+        let mut spent = mem::ManuallyDrop::new(self);
+        (spent.engine, spent.name.take())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::common::lifecycle;
 use super::engine::{Engine, Entry};
+use super::named::Named;
 use super::{BuildError, Rejected, Reserve};
 use crate::task::Handle;
 use std::io;
@@ -37,7 +38,7 @@ impl ThreadPoolExecutor {
     where
         F: FnOnce() + Send + 'static,
     {
-        self.engine.execute(task, Entry::Plain)
+        self.engine.execute(task, None, Entry::Plain)
     }
 
     /// Runs `task`, and returns a handle to its result.
@@ -53,7 +54,20 @@ impl ThreadPoolExecutor {
         F: FnOnce() -> T + Send + 'static,
         T: Send + 'static,
     {
-        self.engine.submit(task, Entry::Plain)
+        self.engine.submit(task, None, Entry::Plain)
+    }
+
+    /// Gives a name to the task that is submitted through the result, for its
+    /// [`Identity`](crate::task::Identity).
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// let task = pool.named(format!("thumbnail {}", 7)).submit(|| ())?;
+    /// assert_eq!(task.identity().unwrap().name(), Some("thumbnail 7"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn named(&self, name: impl Into<Arc<str>>) -> Named<'_, Self> {
+        Named::new(self, name.into())
     }
 
     /// Waits, without blocking the thread, until there is room for one task, and holds that room.
@@ -121,3 +135,33 @@ impl ThreadPoolExecutor {
 }
 
 lifecycle!(ThreadPoolExecutor);
+
+impl Named<'_, ThreadPoolExecutor> {
+    /// [`ThreadPoolExecutor::execute`], under this name.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// assert!(pool.named("greeting").execute(|| println!("hello")).is_ok());
+    /// ```
+    pub fn execute<F>(self, task: F) -> Result<(), Rejected<F>>
+    where
+        F: FnOnce() + Send + 'static,
+    {
+        (self.executor.engine).execute(task, self.name, Entry::Plain)
+    }
+
+    /// [`ThreadPoolExecutor::submit`], under this name.
+    ///
+    /// ```
+    /// let pool = tine::executor::ThreadPoolExecutor::single();
+    /// assert_eq!(pool.named("answer").submit(|| 6 * 7)?.join()?, 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn submit<F, T>(self, task: F) -> Result<Handle<T>, Rejected<F>>
+    where
+        F: FnOnce() -> T + Send + 'static,
+        T: Send + 'static,
+    {
+        (self.executor.engine).submit(task, self.name, Entry::Plain)
+    }
+}

@@ -5,10 +5,11 @@
 //! reference to a task that somebody else claimed.
 
 use super::state::State;
-use super::{JoinError, Outcome};
+use super::{Identity, JoinError, Outcome};
 use crate::sync::{Mutex, lock};
 use crate::unwind::{catch, discard};
 use std::mem;
+use std::sync::OnceLock;
 use std::task::Waker;
 use std::time::Duration;
 
@@ -41,6 +42,8 @@ where
 /// A cell as its claimant sees it.
 pub(super) trait Runnable: Send + Sync {
     fn state(&self) -> &State;
+    /// Set when an executor accepts the task.
+    fn identity(&self) -> &OnceLock<Identity>;
     /// Runs the body and stores the result, or else returns when the body wants to run again.
     fn run(&self, observe: &mut dyn FnMut(Outcome<'_>)) -> Option<Duration>;
     /// Drops the body and stores the error.
@@ -56,6 +59,7 @@ pub(super) trait Joinable<T>: Runnable {
 
 pub(super) struct Cell<B: Body> {
     state: State,
+    identity: OnceLock<Identity>,
     contents: Mutex<Contents<B>>,
 }
 
@@ -75,6 +79,7 @@ impl<B: Body> Cell<B> {
     pub(super) fn new(body: B) -> Self {
         Cell {
             state: State::new(),
+            identity: OnceLock::new(),
             contents: Mutex::new(Contents {
                 stage: Stage::Waiting(body),
                 waker: None,
@@ -105,6 +110,10 @@ impl<B: Body> Cell<B> {
 impl<B: Body> Runnable for Cell<B> {
     fn state(&self) -> &State {
         &self.state
+    }
+
+    fn identity(&self) -> &OnceLock<Identity> {
+        &self.identity
     }
 
     fn run(&self, observe: &mut dyn FnMut(Outcome<'_>)) -> Option<Duration> {

@@ -1,7 +1,7 @@
 //! The duty to end a task, as it passes from its queue to its runner and on to its handle.
 
 use super::current::{self, Running};
-use super::{DiscardReason, JoinError, Outcome, StopFlag, TaskRef};
+use super::{DiscardReason, Identity, JoinError, Outcome, StopFlag, TaskRef};
 use crate::unwind::{catch, discard};
 use std::time::Duration;
 
@@ -60,6 +60,10 @@ impl Claimed {
         Claimed(Some(task))
     }
 
+    pub(crate) fn task(&self) -> &TaskRef {
+        self.0.as_ref().expect("emptied only as it ends")
+    }
+
     #[inline]
     fn take(&mut self) -> TaskRef {
         self.0.take().expect("emptied only as it ends")
@@ -76,6 +80,7 @@ impl Claimed {
         let running = Running {
             task: Some(&task),
             stop,
+            identity: task.identity(),
         };
         match current::enter(&running, || task.0.run(&mut observe)) {
             None => Ran::Ended(Unpublished(task)),
@@ -133,10 +138,16 @@ impl Drop for Unpublished {
 #[inline]
 pub(crate) fn run_untracked(
     work: impl FnOnce(),
+    identity: &Identity,
     stop: Option<&StopFlag>,
     observe: impl FnOnce(Outcome<'_>),
 ) {
-    match current::enter(&Running { task: None, stop }, || catch(work)) {
+    let running = Running {
+        task: None,
+        stop,
+        identity: Some(identity),
+    };
+    match current::enter(&running, || catch(work)) {
         Ok(()) => observe(Outcome::Completed),
         Err(payload) => {
             observe(Outcome::Panicked(super::error::message_of(&payload)));

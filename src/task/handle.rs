@@ -2,7 +2,7 @@
 
 use super::cell::Joinable;
 use super::wait::{Deadline, block_on};
-use super::{DiscardReason, Help, JoinError, Owner, TaskRef};
+use super::{DiscardReason, Help, Identity, JoinError, Owner, TaskRef};
 use crate::sync::Backoff;
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -97,6 +97,18 @@ impl<T> Handle<T> {
     /// ```
     pub fn is_finished(&self) -> bool {
         self.cell.state().is_published()
+    }
+
+    /// The task's number and name, if an executor gave out this handle.
+    ///
+    /// ```
+    /// let task = tine::executor::ThreadPoolExecutor::single().named("probe").submit(|| ())?;
+    /// assert_eq!(task.identity().unwrap().to_string(), "#1 probe");
+    /// assert_eq!(tine::submit(|| ()).identity(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn identity(&self) -> Option<&Identity> {
+        self.cell.identity().get()
     }
 
     /// Cancels the task. Returns false if it had already ended or been cancelled.

@@ -21,6 +21,7 @@ mod completions;
 mod current;
 mod error;
 mod handle;
+mod identity;
 #[cfg(all(test, tine_loom))]
 mod models;
 mod owner;
@@ -34,6 +35,7 @@ pub use cancel::CancelToken;
 pub use completions::Completions;
 pub use error::{Cancelled, DiscardReason, JoinError, Outcome, Panic};
 pub use handle::Handle;
+pub use identity::Identity;
 
 pub(crate) use cell::{Body, Step};
 pub(crate) use claimed::{Claimed, Ran, Ticket, Unpublished, run_untracked};

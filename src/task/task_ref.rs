@@ -1,5 +1,6 @@
 //! Naming a task, whatever its type.
 
+use super::Identity;
 use super::cell::Runnable;
 use std::sync::Arc;
 
@@ -11,6 +12,10 @@ impl TaskRef {
     /// Tells apart the tasks that exist at one time.
     pub(crate) fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(crate) fn identity(&self) -> Option<&Identity> {
+        self.0.identity().get()
     }
 
     pub(crate) fn is_claimed(&self) -> bool {

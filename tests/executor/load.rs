@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 use tine::executor::*;
-use tine::task::{Handle, JoinError};
+use tine::task::{Handle, Identity, JoinError};
 
 const PRODUCERS: usize = 8;
 const TASKS_EACH: usize = 12_500;
@@ -68,12 +68,14 @@ fn configuration(round: u64) -> Builder {
 
 fn one_round(round: u64) -> Stats {
     let threads = Threads::default();
-    let hook_calls = Arc::new([(); 2].map(|()| AtomicU64::new(0)));
-    let (after, discard) = (hook_calls.clone(), hook_calls.clone());
+    let numbers = Log::new();
+    let write = numbers.writer();
+    let after = move || write(Identity::current().unwrap().number());
+    let discard = after.clone();
     let (factory, starts) = (threads.factory(), AtomicU64::new(0));
     let pool = configuration(round)
-        .after_task(move |_, _| _ = after[0].fetch_add(1, Relaxed))
-        .on_discard(move |_| _ = discard[1].fetch_add(1, Relaxed))
+        .after_task(move |_, _| after())
+        .on_discard(move |_| discard())
         .thread_factory(move |worker| match starts.fetch_add(1, Relaxed) % 3 {
             0 => Err(std::io::ErrorKind::OutOfMemory.into()),
             _ => factory(worker),
@@ -99,7 +101,10 @@ fn one_round(round: u64) -> Stats {
             }
             let (witness, dice) = (Witness(fates.clone(), id), random.random::<u32>());
             let task = move || witness.run(dice % 97 == 0);
-            if dice % 4 == 0 {
+            if dice % 16 == 0 {
+                let outcome = pool.named("named").execute(|| _ = task());
+                seen.refused.extend(outcome.err().map(|_| id));
+            } else if dice % 4 == 0 {
                 seen.refused
                     .extend(pool.execute(|| _ = task()).err().map(|_| id));
             } else if let Ok(handle) = pool.submit(task) {
@@ -122,10 +127,13 @@ fn one_round(round: u64) -> Stats {
     let stats = finish(&pool);
     drop(pool);
     assert_eq!(threads.alive(), 0);
-    assert_eq!(
-        handed_back.into_inner().unwrap().len() as u64,
-        stats.handed_back
-    );
+    let handed_back = handed_back.into_inner().unwrap();
+    assert_eq!(handed_back.len() as u64, stats.handed_back);
+    // Each accepted task has met one hook or been handed back, under a number of its own.
+    let mut numbers = numbers.entries();
+    numbers.extend(handed_back.into_iter().map(|task| task.identity().number()));
+    numbers.sort_unstable();
+    assert!(numbers.into_iter().eq(1..=stats.accepted));
 
     let fate = |id: usize| fates[id].load(Relaxed);
     assert!((0..fates.len()).all(|id| [DROPPED, RAN + DROPPED].contains(&fate(id))));
@@ -155,8 +163,6 @@ fn one_round(round: u64) -> Stats {
     );
     // A task that was handed back and then cancelled counts as handed back.
     assert!((stats.cancelled..=stats.cancelled + stats.handed_back).contains(&cancelled));
-    let hook_calls: u64 = hook_calls.iter().map(|calls| calls.load(Relaxed)).sum();
-    assert_eq!(hook_calls, stats.accepted - stats.handed_back);
     stats
 }
 

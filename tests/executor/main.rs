@@ -5,6 +5,7 @@ mod asynchronous;
 mod batches;
 mod handles;
 mod hooks;
+mod identity;
 mod load;
 mod model;
 mod rejection;

@@ -3,13 +3,12 @@
 use super::books::Books;
 use super::start::Starter;
 use super::state::{Engine, lock_briefly};
-use crate::executor::job::Thunk;
-use crate::executor::job::{Job, Work};
+use crate::executor::job::{Job, Name, Thunk, Work};
 use crate::executor::{RejectReason, Rejected, Rejection, Task};
 use crate::sync::Backoff;
 use crate::sync::{lock, thread};
 use crate::task::wait::Deadline;
-use crate::task::{Body, DiscardReason, Handle, Unqueued};
+use crate::task::{Body, DiscardReason, Handle, Identity, Unqueued};
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,8 +21,8 @@ pub(in crate::executor) enum Entry {
     Permit,
 }
 
-/// Gives up the task. Until it is called, the submitter can have the closure back.
-type Offer<'a> = &'a mut dyn FnMut() -> Job;
+/// Gives up the task, under this number. Until it is called, the submitter can have the closure back.
+type Offer<'a> = &'a mut dyn FnMut(u64) -> Job;
 
 /// What the rules say.
 enum Verdict {
@@ -53,12 +52,13 @@ impl Engine {
     pub(in crate::executor) fn execute<F: FnOnce() + Send + 'static>(
         self: &Arc<Self>,
         work: F,
+        name: Name,
         entry: Entry,
     ) -> Result<(), Rejected<F>> {
         if Thunk::fits::<F>() {
-            self.execute_small(work, entry)
+            self.execute_small(work, name, entry)
         } else {
-            let boxed = self.execute_small(Box::new(work), entry);
+            let boxed = self.execute_small(Box::new(work), name, entry);
             boxed.map_err(|rejected| rejected.map(|work| *work))
         }
     }
@@ -67,11 +67,13 @@ impl Engine {
     fn execute_small<F: FnOnce() + Send + 'static>(
         self: &Arc<Self>,
         work: F,
+        mut name: Name,
         entry: Entry,
     ) -> Result<(), Rejected<F>> {
         let mut work = Some(work);
         let mut take = || work.take().expect("a task is accepted or refused, once");
-        let admitted = self.admit(|| Job::Bare(Thunk::new(take())), entry);
+        let offer = |number| Job::untracked(Thunk::new(take()), number, name.take());
+        let admitted = self.admit(offer, entry);
         admitted.map_err(|reason| Rejected::new(take(), reason))
     }
 
@@ -79,10 +81,12 @@ impl Engine {
     pub(in crate::executor) fn submit<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
         self: &Arc<Self>,
         work: F,
+        mut name: Name,
         entry: Entry,
     ) -> Result<Handle<T>, Rejected<F>> {
         let task = Unqueued::new(work);
-        let admitted = self.admit(|| Job::Tracked(task.ticket()), entry);
+        let offer = |number| Job::Tracked(task.ticket_as(Identity::new(number, name.take())));
+        let admitted = self.admit(offer, entry);
         self.answer(task, admitted)
     }
 
@@ -93,7 +97,7 @@ impl Engine {
         deadline: Deadline,
     ) -> Result<Handle<T>, Rejected<F>> {
         let task = Unqueued::new(work);
-        let mut offer = || Job::Tracked(task.ticket());
+        let mut offer = |number| Job::Tracked(task.ticket_as(Identity::new(number, None)));
         let admitted = match !deadline.has_passed() && self.queue_on_credit(offer) {
             true => Ok(()),
             false => self.admit_by_the_rules(&mut offer, Entry::Plain, deadline),
@@ -117,7 +121,7 @@ impl Engine {
     #[inline]
     fn admit(
         self: &Arc<Self>,
-        mut offer: impl FnMut() -> Job,
+        mut offer: impl FnMut(u64) -> Job,
         entry: Entry,
     ) -> Result<(), RejectReason> {
         if entry == Entry::Plain && self.queue_on_credit(&mut offer) {
@@ -127,7 +131,7 @@ impl Engine {
     }
 
     #[inline]
-    fn queue_on_credit(&self, offer: impl FnOnce() -> Job) -> bool {
+    fn queue_on_credit(&self, offer: impl FnOnce(u64) -> Job) -> bool {
         let mut intake = lock_briefly(&self.intake);
         if intake.credit == 0 {
             return false;
@@ -268,16 +272,16 @@ impl Books<'_> {
                 None => Sequel::Discard(self.accept(offer), DiscardReason::Saturated),
             },
             Rejection::Custom(handler) => {
-                self.intake.accepted += 1;
-                Sequel::HandOver(self.hand_back(offer()), &**handler)
+                let job = offer(self.intake.enrol());
+                Sequel::HandOver(self.hand_back(job), &**handler)
             }
         }
     }
 
     /// Accepts a task that bypasses the queue.
     fn accept(&mut self, offer: Offer<'_>) -> Work {
-        self.intake.accepted += 1;
-        offer().claim().expect("the task has no handle yet")
+        let job = offer(self.intake.enrol());
+        job.claim().expect("the task has no handle yet")
     }
 
     pub(super) fn hand_back(&mut self, job: Job) -> Task {

@@ -29,6 +29,8 @@ pub(super) struct Intake {
     /// How many more tasks may be queued without a look at the rules.
     pub(super) credit: usize,
     pub(super) accepted: u64,
+    /// The number of the newest task. Unlike `accepted`, it leaves out a periodic task's later runs.
+    pub(super) last_number: u64,
     pub(super) crew: Crew,
     pub(super) phase: Phase,
     pub(super) limits: Limits,
@@ -46,6 +48,7 @@ impl Intake {
             arrivals: Vec::new(),
             credit: 0,
             accepted: 0,
+            last_number: 0,
             crew: Crew::default(),
             phase: Phase::Open,
             limits,
@@ -54,6 +57,14 @@ impl Intake {
             next_place: 0,
             timers: clock.map(Timers::new),
         }
+    }
+
+    /// Counts a new task as accepted, and gives its number.
+    #[inline]
+    pub(super) fn enrol(&mut self) -> u64 {
+        self.accepted += 1;
+        self.last_number += 1;
+        self.last_number
     }
 }
 

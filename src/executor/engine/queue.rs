@@ -22,10 +22,10 @@ const FETCH_AHEAD: usize = 64;
 impl Intake {
     /// Accepts a task into the queue.
     #[inline]
-    pub(super) fn push(&mut self, job: impl FnOnce() -> Job) {
-        self.accepted += 1;
+    pub(super) fn push(&mut self, job: impl FnOnce(u64) -> Job) {
+        let number = self.enrol();
         // Unlike `push`, this builds the job in its slot.
-        self.arrivals.extend(iter::once_with(job));
+        self.arrivals.extend(iter::once_with(|| job(number)));
         if self.arrivals.len() % FETCH_AHEAD == 2 {
             // A worker's cache holds the next slots, and every unlock would wait for one of them.
             // Written together, they are fetched together. A lone task is spared this.

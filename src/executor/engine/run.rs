@@ -1,7 +1,7 @@
 //! Running or discarding one task, with its hooks and counters.
 
 use super::state::{Engine, lock_briefly};
-use crate::executor::job::Work;
+use crate::executor::job::{Duty, Work};
 use crate::executor::stats::{Ending, Record};
 use crate::task::{
     Claimed, DiscardReason, Help, Outcome, Owner, Ran, StopFlag, TaskRef, Unpublished,
@@ -31,14 +31,15 @@ impl Engine {
     #[inline(never)]
     fn run_watched(&self, work: Work, stop: &StopFlag) -> (Record, Option<Unpublished>) {
         let (hooks, time_tasks) = (&self.settings.hooks, self.settings.time_tasks);
-        hooks.before_task();
+        let identity = work.identity();
+        identity.enter(|| hooks.before_task());
         let start = (time_tasks || hooks.after_task.is_some()).then(Instant::now);
         let mut record = Record::default();
         let unpublished = self.run_observed(work, stop, |outcome| {
             record.ending = Ending::of(outcome);
             if let Some(time) = start.map(|start| start.elapsed()) {
                 record.time = time_tasks.then_some(time);
-                hooks.after_task(outcome, time);
+                identity.enter(|| hooks.after_task(outcome, time));
             }
         });
         (record, unpublished)
@@ -51,12 +52,12 @@ impl Engine {
         stop: &StopFlag,
         observe: impl FnMut(Outcome<'_>),
     ) -> Option<Unpublished> {
-        match work {
-            Work::Bare(thunk) => {
-                run_untracked(|| thunk.call(), Some(stop), observe);
+        match work.into_duty() {
+            Duty::Untracked(thunk, identity) => {
+                run_untracked(|| thunk.call(), &identity, Some(stop), observe);
                 None
             }
-            Work::Tracked(claimed) => match claimed.run(Some(stop), observe) {
+            Duty::Tracked(claimed) => match claimed.run(Some(stop), observe) {
                 Ran::Ended(unpublished) => Some(unpublished),
                 Ran::Again(claimed, due) => self.repeat(claimed, due),
             },
@@ -84,18 +85,19 @@ impl Engine {
 
     /// The handle settles when the returned value is dropped.
     pub(super) fn discard(&self, work: Work, reason: DiscardReason) -> Option<Unpublished> {
-        let (reason, unpublished) = match work {
-            Work::Bare(thunk) => {
+        let identity = work.identity();
+        let (reason, unpublished) = match work.into_duty() {
+            Duty::Untracked(thunk, _) => {
                 discard(thunk);
                 (reason, None)
             }
-            Work::Tracked(claimed) => {
+            Duty::Tracked(claimed) => {
                 let (reason, unpublished) = claimed.discard(reason);
                 (reason, Some(unpublished))
             }
         };
         lock_briefly(&self.outlet).tally.add_discard(reason);
-        self.settings.hooks.on_discard(reason);
+        identity.enter(|| self.settings.hooks.on_discard(reason));
         unpublished
     }
 }

@@ -2,8 +2,9 @@
 
 use super::state::Engine;
 use crate::executor::clock::ClockUser;
+use crate::executor::job::Name;
 use crate::executor::{RejectReason, Rejected};
-use crate::task::{Body, Handle, Unqueued};
+use crate::task::{Body, Handle, Identity, Unqueued};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,15 +13,16 @@ impl Engine {
         self: &Arc<Self>,
         due: Duration,
         body: B,
+        name: Name,
     ) -> Result<Handle<B::Output>, Rejected<B>> {
         let task = Unqueued::new(body);
         let scheduled = self.update(|books| {
-            let is_open = books.is_open();
-            let Some(timers) = books.intake.timers.as_mut().filter(|_| is_open) else {
+            if !books.is_open() {
                 return books.refuse(RejectReason::Shutdown);
-            };
-            timers.insert(due, task.ticket());
-            books.intake.accepted += 1;
+            }
+            let ticket = task.ticket_as(Identity::new(books.intake.enrol(), name));
+            let timers = books.intake.timers.as_mut();
+            timers.expect("the engine has a clock").insert(due, ticket);
             Ok(())
         });
         self.answer(task, scheduled)

@@ -4,6 +4,8 @@ use super::periodic::{Cadence, MissedTicks, Periodic};
 use crate::executor::clock::Clock;
 use crate::executor::common::lifecycle;
 use crate::executor::engine::Engine;
+use crate::executor::job::Name;
+use crate::executor::named::Named;
 use crate::executor::{RejectReason, Rejected};
 use crate::task::Handle;
 use std::sync::Arc;
@@ -35,7 +37,7 @@ impl ScheduledExecutor {
         F: FnOnce() -> T + Send + 'static,
         T: Send + 'static,
     {
-        self.engine.schedule(self.clock.after(delay), task)
+        self.engine.schedule(self.clock.after(delay), task, None)
     }
 
     /// Runs `task` after `delay`, and then once every `period`, counted from start to start.
@@ -66,7 +68,7 @@ impl ScheduledExecutor {
     where
         F: FnMut() + Send + 'static,
     {
-        self.schedule_periodic(delay, period, Cadence::Rate(missed), task)
+        self.schedule_periodic(delay, period, Cadence::Rate(missed), task, None)
     }
 
     /// Runs `task` after `delay`, and then again whenever `pause` has passed since a run ended.
@@ -93,7 +95,21 @@ impl ScheduledExecutor {
     where
         F: FnMut() + Send + 'static,
     {
-        self.schedule_periodic(delay, pause, Cadence::Pause, task)
+        self.schedule_periodic(delay, pause, Cadence::Pause, task, None)
+    }
+
+    /// Gives a name to the task that is scheduled through the result, for its
+    /// [`Identity`](crate::task::Identity).
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// let timers = tine::executor::ScheduledExecutor::new(1)?;
+    /// let alarm = timers.named("alarm").schedule(Duration::from_secs(60), || ())?;
+    /// assert_eq!(alarm.identity().unwrap().name(), Some("alarm"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn named(&self, name: impl Into<Arc<str>>) -> Named<'_, Self> {
+        Named::new(self, name.into())
     }
 
     fn schedule_periodic<F: FnMut() + Send + 'static>(
@@ -102,6 +118,7 @@ impl ScheduledExecutor {
         period: Duration,
         cadence: Cadence,
         work: F,
+        name: Name,
     ) -> Result<Handle<()>, Rejected<F>> {
         if period.is_zero() {
             self.engine.count_rejection();
@@ -115,9 +132,63 @@ impl ScheduledExecutor {
             cadence,
             clock: self.clock.clone(),
         };
-        let scheduled = self.engine.schedule(due, periodic);
+        let scheduled = self.engine.schedule(due, periodic, name);
         scheduled.map_err(|rejected| rejected.map(|periodic| periodic.work))
     }
 }
 
 lifecycle!(ScheduledExecutor);
+
+impl Named<'_, ScheduledExecutor> {
+    /// [`ScheduledExecutor::schedule`], under this name.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tine::executor::*};
+    /// let (timers, minute) = (ScheduledExecutor::new(1)?, Duration::from_secs(60));
+    /// timers.named("reminder").schedule(minute, || ())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn schedule<F, T>(self, delay: Duration, task: F) -> Result<Handle<T>, Rejected<F>>
+    where
+        F: FnOnce() -> T + Send + 'static,
+        T: Send + 'static,
+    {
+        let due = self.executor.clock.after(delay);
+        self.executor.engine.schedule(due, task, self.name)
+    }
+
+    /// [`ScheduledExecutor::schedule_at_fixed_rate`], under this name.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tine::executor::*};
+    /// let (timers, minute) = (ScheduledExecutor::new(1)?, Duration::from_secs(60));
+    /// timers.named("heartbeat").schedule_at_fixed_rate(minute, minute, MissedTicks::Skip, || ())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn schedule_at_fixed_rate<F: FnMut() + Send + 'static>(
+        self,
+        delay: Duration,
+        period: Duration,
+        missed: MissedTicks,
+        task: F,
+    ) -> Result<Handle<()>, Rejected<F>> {
+        (self.executor).schedule_periodic(delay, period, Cadence::Rate(missed), task, self.name)
+    }
+
+    /// [`ScheduledExecutor::schedule_with_fixed_delay`], under this name.
+    ///
+    /// ```
+    /// # use {std::time::Duration, tine::executor::*};
+    /// let (timers, minute) = (ScheduledExecutor::new(1)?, Duration::from_secs(60));
+    /// timers.named("poll").schedule_with_fixed_delay(minute, minute, || ())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn schedule_with_fixed_delay<F: FnMut() + Send + 'static>(
+        self,
+        delay: Duration,
+        pause: Duration,
+        task: F,
+    ) -> Result<Handle<()>, Rejected<F>> {
+        (self.executor).schedule_periodic(delay, pause, Cadence::Pause, task, self.name)
+    }
+}
