@@ -18,6 +18,7 @@
 //! | split or sort a slice | [`ParallelSlice`](slice::ParallelSlice), [`ParallelSliceMut`](slice::ParallelSliceMut) |
 //! | split text | [`ParallelString`](str::ParallelString) |
 //! | start from a sequential iterator | [`par_map_ordered`](iter::ParallelMapOrdered), or [`par_bridge`](iter::ParallelBridge) in any order |
+//! | write the results out in order | [`for_each_ordered`](iter::ForEachOrdered) |
 //! | total or group pairs by key | [`reduce_by_key`, `group_by_key`](iter::ByKey) |
 //! | run two nested loops as one | [`cartesian_product`](iter::CartesianProduct) |
 //! | get running totals | [`prefix_scan`](iter::PrefixScan) |
@@ -44,6 +45,7 @@
 //! |---|---|
 //! | queue jobs, with limits and back-pressure | [`ThreadPoolExecutor`](executor::ThreadPoolExecutor) |
 //! | run a job later, or repeatedly | [`ScheduledExecutor`](executor::ScheduledExecutor) |
+//! | name a job, and log it | [`Identity`](task::Identity) |
 //! | join, await or cancel a job | [`Handle`](task::Handle), [`CancelToken`](task::CancelToken) |
 //!
 //! # Cargo features

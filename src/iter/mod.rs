@@ -13,6 +13,7 @@
 //! ```
 
 mod adaptors;
+mod batch;
 pub(crate) mod borrowed;
 pub(crate) mod call;
 pub(crate) mod collect;
@@ -25,6 +26,7 @@ mod float;
 pub(crate) mod generators;
 mod halt;
 mod indexed;
+mod ordered;
 mod parallel;
 pub mod plumbing;
 mod rank;

@@ -81,7 +81,7 @@ fn start_default() -> &'static SharedPool {
 
 /// Lends `work` the pool that this thread is working for, or else the global one.
 #[inline]
-pub(super) fn with_pool<R>(work: impl FnOnce(&Pool) -> R) -> R {
+pub(crate) fn with_pool<R>(work: impl FnOnce(&Pool) -> R) -> R {
     Here::with(|here| {
         work(match here {
             Some(here) => here.pool,

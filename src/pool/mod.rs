@@ -54,5 +54,5 @@ pub use thread_builder::ThreadBuilder;
 pub use thread_pool::ThreadPool;
 
 // What the loop drivers build on.
-pub(crate) use global::{global_pool, with_seat};
+pub(crate) use global::{global_pool, with_pool, with_seat};
 pub(crate) use relay::{Relay, relay};

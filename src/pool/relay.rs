@@ -9,12 +9,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Runs `body` on this thread with a [`Relay`] that applies `work`, which must not panic, to each job.
+///
+/// A thread comes to help only if `may_help` lets it. That may refuse just the owner, or a thread
+/// whose present work the owner is waiting for.
 pub(crate) fn relay<J: Send, R>(
     work: &(dyn Fn(&mut J) + Sync),
+    may_help: &(dyn Fn() -> bool + Sync),
     body: impl FnOnce(&mut Relay<'_, '_, J>) -> R,
 ) -> R {
     let shared = Shared {
         work,
+        may_help,
         queue: Mutex::new(Queue {
             unstarted: VecDeque::new(),
             helpers: 0,
@@ -26,6 +31,7 @@ pub(crate) fn relay<J: Send, R>(
                 scope,
                 shared: &shared,
                 pending: VecDeque::new(),
+                owner_works: true,
             })
         })
     })
@@ -35,10 +41,13 @@ pub(crate) struct Relay<'a, 'scope, J> {
     scope: &'a Scope<'scope>,
     shared: &'scope Shared<'scope, J>,
     pending: VecDeque<Slot<J>>,
+    /// Whether the owner runs jobs when it has a seat, or can borrow one.
+    owner_works: bool,
 }
 
 struct Shared<'a, J> {
     work: &'a (dyn Fn(&mut J) + Sync),
+    may_help: &'a (dyn Fn() -> bool + Sync),
     queue: Mutex<Queue<J>>,
 }
 
@@ -61,9 +70,9 @@ impl<J> Shared<'_, J> {
         });
     }
 
-    fn next_or_retire(&self) -> Option<(J, Slot<J>)> {
+    fn next_or_retire(&self, may_help: bool) -> Option<(J, Slot<J>)> {
         let mut queue = lock(&self.queue);
-        let next = queue.unstarted.pop_front();
+        let next = may_help.then(|| queue.unstarted.pop_front()).flatten();
         queue.helpers -= usize::from(next.is_none());
         next
     }
@@ -79,10 +88,20 @@ impl<J: Send> Relay<'_, '_, J> {
         self.pool().size()
     }
 
+    /// Has an owner from outside leave the jobs to the workers, if the pool has any.
+    pub(crate) fn borrow_no_seat(&mut self) {
+        self.owner_works = self.pool().is_unstaffed() || Here::with(|here| here.is_some());
+    }
+
+    #[inline]
+    fn with_seat<R>(&self, work: impl FnOnce(&Here<'_>) -> R) -> Option<R> {
+        (self.owner_works).then(|| self.pool().with_seat_at_hand(work))?
+    }
+
     /// Runs `work` at once as the pool's, if this thread has a seat or can borrow one.
     #[inline]
     pub(crate) fn run_here(&self, work: impl FnOnce()) -> bool {
-        self.pool().with_seat_at_hand(|_| work()).is_some()
+        self.with_seat(|_| work()).is_some()
     }
 
     pub(crate) fn push(&mut self, job: J) {
@@ -107,7 +126,8 @@ impl<J: Send> Relay<'_, '_, J> {
             queue.helpers += 1;
             drop(queue);
             self.scope.spawn(move |_| {
-                while let Some(next) = shared.next_or_retire() {
+                let may_help = (shared.may_help)();
+                while let Some(next) = shared.next_or_retire(may_help) {
                     Here::with(|here| shared.run(here.expect("tasks run on a seat"), next));
                 }
             });
@@ -118,16 +138,24 @@ impl<J: Send> Relay<'_, '_, J> {
         (self.pending.front()).is_some_and(|slot| slot.completion.is_done())
     }
 
-    /// The oldest job, once it is done. Meanwhile this thread runs it, or later ones, if it can.
-    pub(crate) fn pop(&mut self) -> Option<J> {
-        let oldest = self.pending.pop_front()?;
+    /// Runs the next job on this thread. If it cannot, it sees to it that others will, and says no.
+    pub(crate) fn work_or_hire(&self) -> bool {
         let run_next = |here: &Here<'_>| {
             let next = lock(&self.shared.queue).unstarted.pop_front();
             next.map(|next| self.shared.run(here, next))
         };
+        let has_worked = self.with_seat(run_next).flatten().is_some();
+        if !has_worked {
+            self.hire_up_to(self.threads());
+        }
+        has_worked
+    }
+
+    /// The oldest job, once it is done. Meanwhile this thread runs it, or later ones, if it can.
+    pub(crate) fn pop(&mut self) -> Option<J> {
+        let oldest = self.pending.pop_front()?;
         while !oldest.completion.is_done() {
-            if self.pool().with_seat_at_hand(run_next).flatten().is_none() {
-                self.hire_up_to(self.threads());
+            if !self.work_or_hire() {
                 oldest.completion.wait(self.pool());
             }
         }

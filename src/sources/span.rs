@@ -3,7 +3,7 @@
 use super::integer::Integer;
 use crate::iter::plumbing::{
     Cutting, End, Folder, Producer, UnindexedConsumer, UnindexedProducer, bridge_producer_consumer,
-    bridge_unindexed, merge,
+    bridge_unindexed, merge, split_off_first,
 };
 
 /// `len` values from `first` on. It is its own sequential iterator.
@@ -128,7 +128,7 @@ impl<T: Integer> Span<T> {
         while self.len().is_none() && !consumer.full() {
             let (len, reducer) = (usize::MAX / 2, consumer.to_reducer());
             let part = Steps::new(self.first, len);
-            let result = bridge_producer_consumer(len, part, consumer.split_off_left());
+            let result = bridge_producer_consumer(len, part, split_off_first(&consumer));
             done = merge(reducer, done, Some(result));
             self.first = self.first.forward(len as u128);
             self.more = self.more.map(|more| more - len as u128);

@@ -5,6 +5,7 @@ mod by_key;
 mod chains;
 mod consumers;
 mod floats;
+mod for_each_ordered;
 mod foreign;
 mod growing;
 mod map_ordered;

@@ -16,6 +16,8 @@ pub enum Call {
     Stream(u64),
     /// This many cheap pairs, gathered by their keys.
     ByKey(u64),
+    /// Rows of this many cheap items, taken in order.
+    Ordered(u64),
     Joins,
     Scope,
     FifoScope,
@@ -30,7 +32,7 @@ pub enum Call {
 }
 
 pub const LOCK_LEVELS: usize = 2;
-pub const LOOP_KINDS: u32 = 15;
+pub const LOOP_KINDS: u32 = 17;
 
 #[derive(Debug)]
 pub struct Program {
@@ -61,7 +63,12 @@ impl Program {
         let first = *next_id;
         *next_id += 1;
         let width = match call {
-            Call::Leaf(_) | Call::Burst | Call::Sort(_) | Call::Stream(_) | Call::ByKey(_) => 0,
+            Call::Leaf(_)
+            | Call::Burst
+            | Call::Sort(_)
+            | Call::Stream(_)
+            | Call::ByKey(_)
+            | Call::Ordered(_) => 0,
             Call::Install(_) | Call::Locked(_) => 1,
             _ => random.random_range(0..=size.min(9)),
         };
@@ -101,6 +108,7 @@ fn pick(size: u64, locks: usize, random: &mut StdRng) -> Call {
             1..4 => Call::Burst,
             4 => Call::Stream(random.random_range(0..4000)),
             5 if random.random_ratio(1, 4) => Call::ByKey(random.random_range(0..12_000)),
+            6 if random.random_ratio(1, 4) => Call::Ordered(random.random_range(0..6000)),
             _ => Call::Leaf(
                 *[0, 0, 0, 0, 0, 1, 1, 3, 3, 10, 10, 60, 60, 700]
                     .choose(random)

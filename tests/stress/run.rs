@@ -82,6 +82,7 @@ impl Context {
             Call::Sort(len) => self.sort(len),
             Call::Stream(len) => self.stream(len),
             Call::ByKey(len) => self.by_key(len),
+            Call::Ordered(len) => self.ordered(len),
             Call::Joins => joins(children, &add),
             Call::Scope => tine::scope(|scope| {
                 children
@@ -178,7 +179,10 @@ impl Context {
             }
             11 => {
                 let pairs = items().enumerate().map(|(at, child)| (at % 3, run(child)));
-                let totals = pairs.reduce_by_key(|a, b| faults.value(a.0 + b.0));
+                let totals = pairs.reduce_by_key(|mut total, value| {
+                    total.0 += { value }.0;
+                    total
+                });
                 totals.iter().map(|(_, total)| total.0).sum()
             }
             12 => {
@@ -191,6 +195,16 @@ impl Context {
                     |first| move || Vec::from_iter(children.iter().skip(first).step_by(3).map(run));
                 let (a, b, c) = tine::join!(third(0), third(1), third(2));
                 sum(a) + sum(b) + sum(c)
+            }
+            14 => {
+                let mut total = 0;
+                items().map(run).for_each_ordered(|value| total += value.0);
+                total
+            }
+            15 => {
+                let (mut total, made) = (0, items().map(|child| (child, faults.value(0))));
+                made.for_each_ordered(|(child, _value)| total += self.run(child));
+                total
             }
             _ => {
                 let mut values: Vec<_> = items()
@@ -233,6 +247,17 @@ impl Context {
         };
         let is_right = groups.len() as u64 == len.min(5000) && groups.iter().all(is_whole);
         require(is_right, "a grouping went wrong");
+    }
+
+    fn ordered(&self, len: u64) {
+        let row = |at| (at * len..(at + 1) * len).into_par_iter();
+        let values = (0..4).into_par_iter().flat_map(row);
+        let mut expected = 0..3 * len + len / 2;
+        (values.map(|n| self.faults.value(n))).try_for_each_ordered(|value| {
+            require(expected.next()? == value.0, "an item came out of order");
+            Some(())
+        });
+        require(expected.is_empty(), "an ordered loop ended early");
     }
 
     fn sort(&self, len: u64) {

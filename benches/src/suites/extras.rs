@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::rc::Rc;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 /// `par_bridge` on another thread, and a buffer that puts its results back in order.
 fn reordered(len: u64, map: impl Fn(u64) -> u64 + Sync, mut write: impl FnMut(u64)) {
@@ -41,6 +41,48 @@ fn stream(
             )
         }),
         Contender::new("rayon", move || reordered(len, map, write)),
+    ]
+}
+
+/// Rayon's users collect and then write, or keep memory down by putting results back in order.
+fn ordered(len: u64, map: impl Fn(u64) -> u64 + Copy + Send + Sync + 'static) -> Vec<Contender> {
+    let write = |result| _ = black_box(result);
+    vec![
+        Contender::new("sequential", move || (0..len).map(map).for_each(write)),
+        Contender::new("tine", move || {
+            with!(
+                tine,
+                (0..len).into_par_iter().map(map).for_each_ordered(write)
+            )
+        }),
+        Contender::new("rayon", move || {
+            let results: Vec<_> = with!(rayon, (0..len).into_par_iter().map(map).collect());
+            results.into_iter().for_each(write);
+        }),
+        Contender::new("rayon-bridge", move || reordered(len, map, write)),
+    ]
+}
+
+fn ordered_rows(height: u64, width: u64) -> Vec<Contender> {
+    let write = |result| _ = black_box(result);
+    let work = |item: u64| burn(100 + item % 8);
+    vec![
+        Contender::new("sequential", move || {
+            (0..height).flat_map(|_| 0..width).map(work).for_each(write)
+        }),
+        Contender::new("tine", move || {
+            with!(tine, {
+                let items = (0..height).into_par_iter().flat_map(|_| 0..width);
+                items.map(work).for_each_ordered(write)
+            })
+        }),
+        Contender::new("rayon", move || {
+            let results: Vec<_> = with!(rayon, {
+                let items = (0..height).into_par_iter().flat_map(|_| 0..width);
+                items.map(work).collect()
+            });
+            results.into_iter().for_each(write);
+        }),
     ]
 }
 
@@ -128,6 +170,28 @@ fn results(tasks: u64) -> Vec<Contender> {
         Contender::new("rayon", move || {
             let results: Vec<_> = (0..tasks).map(by_channel).collect();
             results.into_iter().flat_map(|result| result.recv()).count()
+        }),
+    ]
+}
+
+/// Each task is logged by its number and name. With rayon, its closure has to carry them.
+fn identities(tasks: u64) -> Vec<Contender> {
+    let (name, other_name) = (Arc::<str>::from("task"), Arc::<str>::from("task"));
+    let log = || _ = black_box(tine::task::Identity::current());
+    let executor = tine::executor::ThreadPoolExecutor::builder();
+    let executor = executor.before_task(log).build().unwrap();
+    vec![
+        Contender::new("tine", move || {
+            (0..tasks).for_each(|_| executor.named(name.clone()).execute(|| ()).unwrap());
+            executor.submit(|| ()).unwrap().join()
+        }),
+        Contender::new("rayon", move || {
+            for identity in (0..tasks).map(|number| (number, other_name.clone())) {
+                rayon::spawn_fifo(move || _ = black_box(identity));
+            }
+            let (sender, done) = mpsc::channel();
+            rayon::spawn_fifo(move || _ = sender.send(()));
+            done.recv()
         }),
     ]
 }
@@ -256,6 +320,30 @@ pub fn cases() -> Vec<Case> {
         case("par_map_ordered, 10 us, window 64", || {
             stream(2_000, 64, |item| burn(10_000 + item % 8))
         }),
+        case("for_each_ordered, trivial, 10", || {
+            ordered(10, |item| item + 1)
+        }),
+        case("for_each_ordered, trivial, 100000", || {
+            ordered(100_000, |item| item + 1)
+        }),
+        case("for_each_ordered, 20 ns, 100000", || {
+            ordered(100_000, |item| burn(16 + item % 8))
+        }),
+        case("for_each_ordered, 1 us, 10000", || {
+            ordered(10_000, |item| burn(1000 + item % 8))
+        }),
+        case("for_each_ordered, 100 us, 100", || {
+            ordered(100, |item| burn(100_000 + item % 8))
+        }),
+        case("for_each_ordered, 25000 rows of 4", || {
+            ordered_rows(25_000, 4)
+        }),
+        case("for_each_ordered, 100 rows of 1000", || {
+            ordered_rows(100, 1000)
+        }),
+        case("for_each_ordered, 10 rows of 20000", || {
+            ordered_rows(10, 20_000)
+        }),
         case("reproducible, 100000", || float_sums(100_000)),
         case("reproducible, 4000000", || float_sums(4_000_000)),
         case("prefix_scan, addition, 1000", move || scans(1_000, add)),
@@ -268,6 +356,7 @@ pub fn cases() -> Vec<Case> {
         }),
         case("submit, 1 task", || results(1)),
         case("submit, 10000 tasks", || results(10_000)),
+        case("named tasks, 10000", || identities(10_000)),
         case("with_max_threads, 100", || limited(100)),
         case("with_max_threads, 20000", || limited(20_000)),
         case("PerThread, histogram", || histogram(1_000_000)),

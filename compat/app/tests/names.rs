@@ -44,6 +44,12 @@ mod own {
         fn group_by_key(self) -> &'static str {
             "own"
         }
+        fn for_each_ordered(self) -> &'static str {
+            "own"
+        }
+        fn try_for_each_ordered(self) -> &'static str {
+            "own"
+        }
         fn cartesian_product(self) -> &'static str {
             "own"
         }
@@ -93,6 +99,8 @@ fn a_programs_own_methods_for_pairs_are_the_ones_found() {
     let PerThread = PerThread;
     assert_eq!(pairs().reduce_by_key(), "own");
     assert_eq!(pairs().group_by_key(), "own");
+    assert_eq!(pairs().for_each_ordered(), "own");
+    assert_eq!(pairs().try_for_each_ordered(), "own");
     assert_eq!(pairs().cartesian_product(), "own");
 }
 

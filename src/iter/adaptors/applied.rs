@@ -3,7 +3,7 @@
 use super::adapt::{Kind, OneToOne, Op};
 use crate::iter::plumbing::{
     Consumer, Cutting, End, Folder, Producer, ProducerCallback, UnindexedConsumer,
-    consume_in_strides,
+    consume_in_strides, streams_through,
 };
 use std::iter;
 use std::marker::PhantomData;
@@ -44,6 +44,8 @@ where
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY || matches!(O::KIND, Kind::Stopping);
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
     const TINE_MAY_GROW: bool = C::TINE_MAY_GROW;
+
+    streams_through!(base: C, expands: matches!(O::KIND, Kind::Flat));
 
     #[inline]
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {

@@ -2,6 +2,7 @@
 
 use crate::iter::plumbing::{
     Folder, Producer, ProducerCallback, UnindexedConsumer, bridge_producer_consumer, merge,
+    split_off_first,
 };
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::pool::current_num_threads;
@@ -51,7 +52,7 @@ impl<T, C: UnindexedConsumer<T>> ProducerCallback<T> for Run<C> {
             let len = self.size.min(self.len);
             let block;
             (block, rest) = rest.split_at(len);
-            let result = bridge_producer_consumer(len, block, self.consumer.split_off_left());
+            let result = bridge_producer_consumer(len, block, split_off_first(&self.consumer));
             done = merge(self.consumer.to_reducer(), done, Some(result));
             self.len -= len;
             self.size = self.size.saturating_mul(self.growth);

@@ -6,6 +6,7 @@ use super::reshape::Shape;
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::{
     Consumer, Cutting, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer,
+    promise_order,
 };
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::pool::{current_num_threads, join};
@@ -21,17 +22,15 @@ impl<A: ParallelIterator, B: ParallelIterator<Item = A::Item>> ParallelIterator 
     type Item = A::Item;
 
     fn drive_unindexed<C: UnindexedConsumer<A::Item>>(self, consumer: C) -> C::Result {
+        if const { C::TINE_STREAMING.is_on() } {
+            promise_order(&consumer);
+            let (left, right, reducer) = cut_after(&self.0, consumer);
+            let left = self.0.drive_unindexed(left);
+            return reducer.reduce(left, self.1.drive_unindexed(right));
+        }
         let halt = Halt::default();
         let fuse = SharedFuse::new(&halt);
-        let consumer = fuse.around(consumer);
-        // A consumer that writes in place is offered only when there is a length to cut it at.
-        let (left, right, reducer) = match self.0.opt_len() {
-            Some(len) => consumer.split_at(len),
-            None => {
-                let reducer = consumer.to_reducer();
-                (consumer.split_off_left(), consumer, reducer)
-            }
-        };
+        let (left, right, reducer) = cut_after(&self.0, fuse.around(consumer));
         let Chain(a, b) = self;
         let (seeks, len) = (C::TINE_SEEKS, a.opt_len());
         let (left, right) = run_both(
@@ -74,6 +73,22 @@ where
 
     fn with_producer<CB: ProducerCallback<A::Item>>(self, callback: CB) -> CB::Output {
         With(self.1, Chained).wrap_iter(self.0, callback)
+    }
+}
+
+#[inline]
+fn cut_after<I, C>(first: &I, consumer: C) -> (C, C, C::Reducer)
+where
+    I: ParallelIterator,
+    C: UnindexedConsumer<I::Item>,
+{
+    // A consumer that writes in place is offered only when there is a length to cut it at.
+    match first.opt_len() {
+        Some(len) => consumer.split_at(len),
+        None => {
+            let reducer = consumer.to_reducer();
+            (consumer.split_off_left(), consumer, reducer)
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::adapt::{Adapt, Op};
 use super::flat_iter::ArraysOp;
 use super::lent::Lender;
 use crate::iter::plumbing::{
-    Consumer, End, Folder, UnindexedConsumer, is_too_short_to_share, merge,
+    Consumer, End, Folder, UnindexedConsumer, is_too_short_to_share, merge, streams_through,
 };
 use crate::iter::{IntoParallelIterator, ParallelIterator};
 use crate::unwind::then_drop;
@@ -104,6 +104,8 @@ impl<'a, T, E: Expand<T>, C: UnindexedConsumer<ItemOf<E, T>>> Consumer<T> for Ou
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
     const TINE_MAY_GROW: bool = C::TINE_MAY_GROW;
+
+    streams_through!(0: C, expands: true);
 
     fn split_at(self, index: usize) -> (Self, Self, C::Reducer) {
         let (left, right, reducer) = self.0.split_at(index);

@@ -4,11 +4,11 @@ use super::interleave::Alternating;
 use super::reshape::Shape;
 use crate::iter::plumbing::{
     Consumer, End, Folder, Producer, ProducerCallback, Reducer, UnindexedConsumer, bridge,
-    cut_without_position,
+    cut_without_position, streams_through,
 };
 use crate::iter::repeated::Repeated;
 use crate::iter::total::by_words;
-use crate::iter::{IndexedParallelIterator, ParallelIterator};
+use crate::iter::{IndexedParallelIterator, ParallelIterator, ordered};
 use crate::unwind::then_drop;
 use std::cell::Cell;
 
@@ -32,6 +32,9 @@ impl<I: ParallelIterator<Item: Clone>> ParallelIterator for Intersperse<I> {
                 is_first: true,
             });
         }
+        if const { C::TINE_STREAMING.is_on() } {
+            return separate_in_turn(base, separator, consumer.into_folder());
+        }
         let whole = base.drive_unindexed(Separated::new(consumer, separator, true));
         whole.after_gap(false)
     }
@@ -39,6 +42,24 @@ impl<I: ParallelIterator<Item: Clone>> ParallelIterator for Intersperse<I> {
     fn opt_len(&self) -> Option<usize> {
         with_gaps(self.base.opt_len()?)
     }
+}
+
+/// For a consumer that streams, which could not wait for a reducer to fill a [`Gap`].
+fn separate_in_turn<I, F>(items: I, separator: I::Item, base: F) -> F::Result
+where
+    I: ParallelIterator<Item: Clone>,
+    F: Folder<I::Item>,
+{
+    let mut folder = Some(Separating {
+        base,
+        separator,
+        started: false,
+    });
+    ordered::feed(items, |item| {
+        folder = folder.take().map(|folder| folder.consume(item));
+        folder.as_ref().is_some_and(|folder| !folder.full())
+    });
+    folder.expect("only a panic takes the folder").complete()
 }
 
 fn with_gaps(items: usize) -> Option<usize> {
@@ -105,6 +126,8 @@ impl<T: Clone + Send, C: Consumer<T>> Consumer<T> for Spaced<C, T> {
     const TINE_HANDS_OVER: bool = C::TINE_HANDS_OVER;
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
+
+    streams_through!(base: C, expands: false);
 
     fn split_at(mut self, index: usize) -> (Self, Self, Self::Reducer) {
         let (is_first, len) = (self.is_first, self.pass(index));

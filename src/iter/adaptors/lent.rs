@@ -1,7 +1,9 @@
 //! A consumer whose first part goes on with a folder that is already running.
 
 use super::thread_bound::ThreadBound;
-use crate::iter::plumbing::{Consumer, End, Folder, Reducer, UnindexedConsumer, merge};
+use crate::iter::plumbing::{
+    Consumer, End, Folder, Place, Reducer, Streaming, UnindexedConsumer, merge, split_off_first,
+};
 use crate::sync::{Mutex, MutexGuard};
 use std::cell::Cell;
 use std::sync::PoisonError;
@@ -35,6 +37,13 @@ impl<C, F> Lender<C, F> {
         self.rest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn split_off<T>(&self) -> C
+    where
+        C: UnindexedConsumer<T>,
+    {
+        split_off_first(&*self.rest())
+    }
+
     #[inline]
     pub(super) fn take_folder(&mut self) -> Option<F> {
         self.folder.get_mut().take()
@@ -46,7 +55,7 @@ impl<C, F> Lender<C, F> {
         C: UnindexedConsumer<T, Folder = F>,
     {
         self.take_folder()
-            .unwrap_or_else(|| self.rest().split_off_left().into_folder())
+            .unwrap_or_else(|| self.split_off().into_folder())
     }
 
     #[inline]
@@ -111,8 +120,7 @@ impl<'a, C, F> Lent<'a, C, F> {
     where
         C: UnindexedConsumer<T>,
     {
-        let split_off = || self.lender.rest().split_off_left();
-        self.own.take().unwrap_or_else(split_off)
+        self.own.take().unwrap_or_else(|| self.lender.split_off())
     }
 
     fn with_own<T, R>(&self, look: impl FnOnce(&C) -> R) -> R
@@ -136,6 +144,7 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
     const TINE_STOPS_EARLY: bool = C::TINE_STOPS_EARLY;
     const TINE_SEEKS: Option<End> = C::TINE_SEEKS;
     const TINE_MAY_GROW: bool = C::TINE_MAY_GROW;
+    const TINE_STREAMING: Streaming = C::TINE_STREAMING;
 
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer) {
         let (left, right, reducer) = self.take_own().split_at(index);
@@ -159,6 +168,16 @@ impl<'a, T, C: UnindexedConsumer<T, Folder = F>, F: Folder<T, Result = C::Result
             true => C::TINE_STOPS_EARLY && self.lender.is_full(),
             false => self.with_own(C::full),
         }
+    }
+
+    fn tine_place<'place>(&self) -> Place<'place>
+    where
+        Self: 'place,
+    {
+        // Later parts may wait for the running folder's items to be delivered, so it ends now.
+        let home = self.lender.folder.access().filter(|_| self.is_first.take());
+        drop(home.and_then(Cell::take).map(F::complete));
+        self.with_own(|own| own.tine_place())
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) mod panic_fuse;
 pub(super) mod reshape;
 pub(super) mod rev;
 pub(super) mod step_by;
-mod thread_bound;
+pub(super) mod thread_bound;
 pub(super) mod window;
 pub(super) mod zip;
 

@@ -10,10 +10,12 @@
 //! A loop with a thread limit is cut beforehand, and its blocks are dealt out in order (`deal`), as
 //! are those of a loop that stops at its first hit and cannot be peeled. A search for the last hit
 //! is first cut into growing windows (`seek`). A peeled fold that gets slower as its total grows is
-//! cut into short runs (`growth`).
+//! cut into short runs (`growth`). For a consumer that streams, batches are cut off the front
+//! (`front`), and a window of them runs at a time (`stream`).
 
 mod choose;
 mod deal;
+pub(super) mod front;
 mod growth;
 mod halve;
 mod pace;
@@ -25,6 +27,7 @@ mod plan;
 mod seam;
 mod seek;
 mod source;
+mod stream;
 mod summed;
 
 use super::plumbing::{
@@ -82,7 +85,11 @@ where
     P: UnindexedProducer,
     C: UnindexedConsumer<P::Item>,
 {
-    halve::unindexed(producer, consumer)
+    if const { C::TINE_STREAMING.is_on() } {
+        front::unindexed(producer, consumer)
+    } else {
+        halve::unindexed(producer, consumer)
+    }
 }
 
 /// Runs `source`, which has `len` positions, into `consumer`.
@@ -94,6 +101,7 @@ pub(crate) fn bridge_source<S: Source, C: Consumer<S::Item>>(
 ) -> C::Result {
     let driver: Driver<S, C> = const {
         match S::CUTS.exact || matches!(C::TINE_SEEKS, Some(End::Back)) {
+            _ if C::TINE_STREAMING.is_on() => front::indexed,
             true => fused,
             false => choose::driver::<S, C>(),
         }

@@ -3,6 +3,7 @@
 //! Items travel in batches that take some microseconds each. When a whole window would take less
 //! than sharing it costs, the caller maps it alone.
 
+use crate::iter::batch::{BatchSize, WORTH_SHARING};
 use crate::iter::call::lent;
 use crate::iter::halt::Halt;
 use crate::pool::{self, Relay};
@@ -12,10 +13,7 @@ use std::iter::Fuse;
 use std::panic::resume_unwind;
 use std::time::Duration;
 
-/// Batches grow until they take this long.
-const BATCH_TIME: Duration = Duration::from_micros(25);
-/// Work that takes less than this, or than a few nanoseconds an item, is cheaper to do than to send.
-const WORTH_SHARING: Duration = Duration::from_micros(10);
+/// An item that takes less than this is cheaper to map than to send.
 const WORTH_SHARING_EACH: Duration = Duration::from_nanos(12);
 /// A source that takes this long for a batch is waiting for input, so results should not wait for it.
 const SLOW_SOURCE: Duration = Duration::from_micros(200);
@@ -62,7 +60,7 @@ pub trait ParallelMapOrdered: Iterator + Sized {
         assert!(window != 0, "par_map_ordered: window must not be zero");
         let closed = Halt::default();
         let work = |batch: &mut Batch<Self::Item, U>| batch.run(&map, &closed);
-        let result = pool::relay(&work, |relay| {
+        let result = pool::relay(&work, &|| true, |relay| {
             let mut stream = Stream {
                 source: self.fuse(),
                 relay,
@@ -70,8 +68,7 @@ pub trait ParallelMapOrdered: Iterator + Sized {
                 window,
                 in_flight: 0,
                 current: Batch::new(),
-                size: 1,
-                is_growing: true,
+                size: BatchSize::FIRST,
                 alone: false,
                 untimed: 0,
             };
@@ -139,9 +136,7 @@ struct Stream<'a, 'r, 'scope, I: Iterator, U, M> {
     in_flight: usize,
     /// The batch whose results are being given out.
     current: Batch<I::Item, U>,
-    size: usize,
-    /// Whether `size` is still on its way up.
-    is_growing: bool,
+    size: BatchSize,
     /// Whether the items are too cheap to share.
     alone: bool,
     untimed: usize,
@@ -196,7 +191,7 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Stream<'_, '_, '_, I
             }
         };
         let (batch, start) = (&mut self.current, clock());
-        batch.read(&mut self.source, self.size);
+        batch.read(&mut self.source, self.size.len);
         let read = clock();
         if batch.len == 0 {
             return false;
@@ -217,9 +212,9 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Stream<'_, '_, '_, I
 
     fn read_ahead(&mut self) {
         let threads = self.relay.threads();
-        let size = self.size.min(self.window.div_ceil(2 * threads));
+        let size = self.size.len.min(self.window.div_ceil(2 * threads));
         // Batches that are too small waste time, and very many would only use memory.
-        let batches = threads * if self.is_growing { 2 } else { 64 };
+        let batches = threads * if self.size.is_growing { 2 } else { 64 };
         let most = self.window.min(size * batches);
         while self.in_flight + size <= most {
             let (mut batch, start) = (Batch::new(), Stamp::now());
@@ -240,13 +235,9 @@ impl<I: Iterator<Item: Send>, U: Send, M: Fn(I::Item) -> U> Stream<'_, '_, '_, I
     /// Chooses the next batches from how long the current one took.
     fn adapt(&mut self) {
         let batch = &self.current;
-        let each = |time: Duration| time.as_secs_f32() / batch.len as f32;
-        let (reading, mapping) = (each(batch.read_in), each(batch.mapped_in));
-        let fitting = (BATCH_TIME.as_secs_f32() / reading.max(mapping)) as usize;
-        self.size = fitting
-            .min(4 * batch.len)
-            .clamp(1, self.window.min(LARGEST_BATCH));
-        self.is_growing = fitting > self.size && self.size == 4 * batch.len;
+        let time = batch.read_in.max(batch.mapped_in);
+        self.size = BatchSize::after(batch.len, time, self.window.min(LARGEST_BATCH));
+        let mapping = batch.mapped_in.as_secs_f32() / batch.len as f32;
         let is_cheap = mapping < WORTH_SHARING_EACH.as_secs_f32()
             || mapping * (self.window as f32) < WORTH_SHARING.as_secs_f32();
         self.alone = is_cheap || self.relay.threads() == 1;

@@ -5,6 +5,7 @@
 
 use super::frontier::Frontier;
 use super::visit::Visit;
+use crate::iter::drive::front;
 use crate::iter::halt::{Halt, SetOnDrop};
 use crate::iter::plumbing::{Folder, UnindexedConsumer, merge};
 use crate::pool;
@@ -78,6 +79,9 @@ where
     I: IntoIterator<Item = S>,
     C: UnindexedConsumer<S>,
 {
+    if const { C::TINE_STREAMING.is_on() } {
+        return front::sequential(in_turn::<_, _, PARENT_FIRST>(root, children_of), consumer);
+    }
     let tree = Tree::<B, PARENT_FIRST> {
         children_of,
         panicked: Halt::default(),
@@ -87,6 +91,30 @@ where
         result = (whole.take()).and_then(|whole| tree.run(here, whole, Demand::fresh(here, 0)));
     });
     then_drop(result, tree).expect("only a panic stops a walk")
+}
+
+/// The same walk as a sequential iterator.
+fn in_turn<S, I: IntoIterator<Item = S>, const PARENT_FIRST: bool>(
+    root: S,
+    children_of: impl Fn(&S) -> I,
+) -> impl Iterator<Item = S> {
+    let mut frontier = Frontier::new(root);
+    std::iter::from_fn(move || {
+        loop {
+            let entry = frontier.pop()?;
+            if entry.is_expanded {
+                return Some(entry.node);
+            }
+            let (len, children) = (frontier.len(), children_of(&entry.node));
+            (children.into_iter()).for_each(|child| frontier.push(child, 0, false));
+            if PARENT_FIRST {
+                frontier.turn(len);
+                return Some(entry.node);
+            }
+            frontier.push(entry.node, 0, true);
+            frontier.turn(len);
+        }
+    })
 }
 
 impl<B, const PARENT_FIRST: bool> Tree<B, PARENT_FIRST> {

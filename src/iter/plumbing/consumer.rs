@@ -1,5 +1,6 @@
 //! The side that items go to.
 
+use super::order::{Place, Streaming};
 use crate::unwind::then_drop;
 
 /// Where the items of a run go. It is cut wherever its producer is.
@@ -32,6 +33,10 @@ pub trait Consumer<Item>: Send + Sized {
     #[doc(hidden)]
     const TINE_MAY_GROW: bool = false;
 
+    /// Whether it passes its items on in order while the loop runs. It then has `tine_place`.
+    #[doc(hidden)]
+    const TINE_STREAMING: Streaming = Streaming::No;
+
     /// The consumers of the first `index` items and of the others, and their reducer.
     fn split_at(self, index: usize) -> (Self, Self, Self::Reducer);
 
@@ -45,6 +50,16 @@ pub trait Consumer<Item>: Send + Sized {
     #[doc(hidden)]
     #[inline]
     fn tine_hand_over(&mut self, _len: usize, _folder: &mut Self::Folder) {}
+
+    /// Where this part stands in its stream. The caller promises to run the left side of its next cut
+    /// before the right, or both by the stream driver.
+    #[doc(hidden)]
+    fn tine_place<'place>(&self) -> Place<'place>
+    where
+        Self: 'place,
+    {
+        unreachable!("it does not stream")
+    }
 }
 
 /// An end of the items.
@@ -61,6 +76,21 @@ pub trait UnindexedConsumer<I>: Consumer<I> {
 
     /// The reducer for a consumer from [`split_off_left`](Self::split_off_left), and `self`.
     fn to_reducer(&self) -> Self::Reducer;
+}
+
+/// Tells a streaming consumer that the left side of its next cut will be run first.
+#[inline]
+pub(crate) fn promise_order<T, C: Consumer<T>>(consumer: &C) {
+    if const { C::TINE_STREAMING.is_on() } {
+        consumer.tine_place();
+    }
+}
+
+/// `split_off_left`, for a part that is run before the rest.
+#[inline]
+pub(crate) fn split_off_first<T, C: UnindexedConsumer<T>>(consumer: &C) -> C {
+    promise_order(consumer);
+    consumer.split_off_left()
 }
 
 /// Takes the items of one part, in order, on one thread.

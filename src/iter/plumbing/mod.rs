@@ -38,11 +38,14 @@
 //! ```
 
 mod consumer;
+mod order;
 mod producer;
 
 pub(crate) use super::drive::{Source, bridge_source, is_too_short_to_share};
 pub use super::drive::{bridge, bridge_producer_consumer, bridge_unindexed};
 pub use consumer::{Consumer, Folder, Reducer, UnindexedConsumer};
 pub(crate) use consumer::{End, STRIDE, consume_in_strides, cut_without_position, merge};
+pub(crate) use consumer::{promise_order, split_off_first};
+pub(crate) use order::{JobState, Place, SegmentId, Sequencer, Streaming, streams_through};
 pub(crate) use producer::Cutting;
 pub use producer::{Producer, ProducerCallback, UnindexedProducer};

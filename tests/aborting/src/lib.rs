@@ -43,6 +43,22 @@ pub extern "C" fn check_iterators() {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn check_extensions() {
+    let rows = |n| n * 5000..(n + 1) * 5000;
+    let mut expected = 0..15_000;
+    let items = (0..3).into_par_iter().flat_map(rows);
+    items.for_each_ordered(|n| assert_eq!(Some(n), expected.next()));
+    assert!(expected.is_empty());
+    let pairs = rows(0).into_par_iter().cartesian_product(1..=2);
+    let sums = pairs.reduce_by_key(|a, b| a + b);
+    assert!(sums.len() == 5000 && sums.iter().all(|&(_, sum)| sum == 3));
+    let count = tine::PerThread::new(|| 0);
+    let add = || count.with(|count| *count += 1);
+    tine::join!(add, add, add);
+    assert_eq!(count.into_iter().sum::<u32>(), 3);
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn check_sorts() {
     let mut stable: Vec<u32> = (0..40_009).map(|n| n * 7919 % 40_009).collect();
     let mut unstable = stable.clone();

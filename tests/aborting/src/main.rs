@@ -3,6 +3,7 @@
 fn main() {
     checks::check_joins_and_scopes();
     checks::check_iterators();
+    checks::check_extensions();
     checks::check_sorts();
     checks::check_detached_work();
     println!("the checks have passed");

@@ -10,6 +10,7 @@ mod models;
 mod shared;
 
 use crate::iter::ParallelIterator;
+use crate::iter::drive::front;
 use crate::iter::plumbing::{Folder, UnindexedConsumer};
 use crate::pool;
 use crate::unwind::then_drop;
@@ -53,6 +54,9 @@ impl<Iter: Iterator<Item: Send> + Send> ParallelIterator for IterBridge<Iter> {
     fn drive_unindexed<C: UnindexedConsumer<Iter::Item>>(self, consumer: C) -> C::Result {
         if consumer.full() {
             return then_drop(consumer, self).into_folder().complete();
+        }
+        if const { C::TINE_STREAMING.is_on() } {
+            return front::sequential(self.0, consumer);
         }
         // The scope only enters the pool, where all of the user's code must run.
         pool::scope(|_| match pool::current_num_threads() {
