@@ -259,7 +259,9 @@ fn slow_items_are_not_made_far_ahead() {
 
 #[test]
 fn every_thread_makes_items_at_once() {
-    for pool in both_kinds(8) {
+    let pools = both_kinds(8);
+    // Which thread gets the first batch is a race, so it is run often.
+    for pool in pools.iter().cycle().take(400) {
         let (outer, inner) = (Meeting::of(8), Meeting::of(8));
         let meet = |meeting| {
             (0..8)

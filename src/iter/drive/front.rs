@@ -52,7 +52,7 @@ pub(super) fn indexed<S: Source, C: Consumer<S::Item>>(
     }
     let limits = Limits {
         may_overrun: min > LONGEST || (S::CUTS.exact && max > LONGEST),
-        threads: piece.source.thread_limit(),
+        threads: piece.source.thread_limit().min(piece.len.max(1)),
         ..NO_LIMITS
     };
     let to_batch = |piece: Piece<S, C>| Batch {

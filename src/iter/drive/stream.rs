@@ -97,7 +97,7 @@ struct Window<'a, 'r, 'scope, B, R> {
     width: usize,
     size: BatchSize,
     /// Whether the items are too cheap to share.
-    alone: bool,
+    is_cheap: bool,
     /// Whether this thread has got a seat whenever it wanted one.
     had_seat: bool,
     result: Option<R>,
@@ -113,7 +113,7 @@ impl<'a, 'r, 'scope, B: Send, R: Send> Window<'a, 'r, 'scope, B, R> {
     ) -> Self {
         Window {
             width: relay.threads().min(limits.threads),
-            alone: relay.threads() == 1,
+            is_cheap: false,
             had_seat: true,
             relay,
             sequencer,
@@ -151,7 +151,8 @@ impl<'a, 'r, 'scope, B: Send, R: Send> Window<'a, 'r, 'scope, B, R> {
             result: None,
             panic: None,
         };
-        if self.alone && self.had_seat {
+        // A lone job runs here, or this thread would sleep while that job's inner loop needs help.
+        if (self.is_cheap || self.width == 1 || self.relay.threads() == 1) && self.had_seat {
             self.empty();
             self.had_seat = self.relay.run_here(|| work(&mut job));
             if self.had_seat {
@@ -209,7 +210,7 @@ impl<'a, 'r, 'scope, B: Send, R: Send> Window<'a, 'r, 'scope, B, R> {
         self.size = BatchSize::after(len, job.time, longest);
         let next_len = self.size.len as f32;
         let next_time = job.time.as_secs_f32() / len as f32 * next_len;
-        self.alone = threads == 1 || next_time < WORTH_SHARING.as_secs_f32();
+        self.is_cheap = next_time < WORTH_SHARING.as_secs_f32();
         // Jobs that would only stall are left unstarted, so that threads help the oldest instead.
         let unstalled = ((2 * MOST_MADE * threads) as f32 / (made_each * next_len)) as usize;
         let ahead = if self.size.is_growing { 2 } else { JOBS_AHEAD };
