@@ -32,7 +32,12 @@ impl HugePages {
 
     #[inline]
     fn request(start: usize, bytes: usize, filled: usize) -> HugePages {
-        HugePages((filled >= SHORTEST && imp::advise(start, bytes, true)).then_some((start, bytes)))
+        HugePages(
+            (filled >= SHORTEST
+                && imp::is_fresh(start + bytes - SHORTEST / 4)
+                && imp::advise(start, bytes, true))
+            .then_some((start, bytes)),
+        )
     }
 }
 
@@ -64,22 +69,40 @@ mod imp {
         ANSWER.load(Relaxed) == 2
     }
 
+    /// The page that `address` is in, and how far into it.
+    fn page_of(address: usize) -> (*mut libc::c_void, usize) {
+        // SAFETY: it only reads a constant.
+        let offset = address % unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+        (std::ptr::without_provenance_mut(address - offset), offset)
+    }
+
+    /// Whether a request may help here. For memory that the allocator has reused, it only costs time.
+    pub(super) fn is_fresh(address: usize) -> bool {
+        let mut state = 0;
+        // SAFETY: it writes one byte, for one page.
+        is_on_request()
+            && unsafe { libc::mincore(page_of(address).0, 1, &mut state) } == 0
+            && state & 1 == 0
+    }
+
     /// Says whether the advice was taken.
     pub(super) fn advise(start: usize, bytes: usize, is_huge: bool) -> bool {
         let advice = match is_huge {
             true => libc::MADV_HUGEPAGE,
             false => libc::MADV_NOHUGEPAGE,
         };
-        // SAFETY: it only reads a constant.
-        let offset = start % unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
-        let page = std::ptr::without_provenance_mut(start - offset);
+        let (page, offset) = page_of(start);
         // SAFETY: neither advice changes any contents.
-        is_on_request() && unsafe { libc::madvise(page, offset + bytes, advice) } == 0
+        unsafe { libc::madvise(page, offset + bytes, advice) == 0 }
     }
 }
 
 #[cfg(not(all(target_os = "linux", not(miri))))]
 mod imp {
+    pub(super) fn is_fresh(_: usize) -> bool {
+        false
+    }
+
     pub(super) fn advise(_: usize, _: usize, _: bool) -> bool {
         false
     }

@@ -20,6 +20,7 @@ pub(crate) fn is_turned_off() -> bool {
 
 #[cfg(all(
     target_arch = "x86_64",
+    target_feature = "sse2",
     not(any(debug_assertions, miri, tine_loom, tine_sim)),
     not(all(
         target_feature = "avx2",
@@ -28,6 +29,7 @@ pub(crate) fn is_turned_off() -> bool {
     ))
 ))]
 mod imp {
+    use std::mem::ManuallyDrop;
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
     static IS_CHOSEN: AtomicBool = AtomicBool::new(false);
@@ -38,9 +40,12 @@ mod imp {
                 $(is_x86_feature_detected!($feature))&&*
             }
 
+            /// # Safety
+            /// As for `body`.
             $(#[target_feature(enable = $feature)])*
-            fn wide<F: FnOnce() -> R, R>(work: F) -> R {
-                copy(call, work)
+            unsafe fn wide<F: FnOnce(bool) -> R, R>(work: *const F, _: bool) -> R {
+                // SAFETY: the caller's promise.
+                unsafe { copy::<false, F, R>(work) }
             }
         };
     }
@@ -51,40 +56,73 @@ mod imp {
         IS_CHOSEN.store(is_allowed && is_supported(), Relaxed);
     }
 
-    /// Runs `work`, with all that only it calls, in the best copy.
-    ///
-    /// Not inlined, so that both copies are compiled once, and in one unit.
-    #[inline(never)]
-    pub(crate) fn run<F: FnOnce() -> R, R>(work: F) -> R {
-        let copy: unsafe fn(F) -> R = if IS_CHOSEN.load(Relaxed) { wide } else { body };
-        // SAFETY: the wide one is chosen only if the CPU has its features.
-        unsafe { copy(work) }
-    }
-
+    /// Runs `work`, with all that only it calls, in the best copy. If it `is_brief`, a call would
+    /// cost too much, so a narrow copy may be inlined. `work` is told that too.
     #[inline(always)]
-    fn body<F: FnOnce() -> R, R>(work: F) -> R {
-        work()
+    pub(crate) fn run<F: FnOnce(bool) -> R, R>(is_brief: bool, work: F) -> R {
+        // By address: a move would read with wide loads what was just stored, and stall.
+        // SAFETY: it is not used again.
+        unsafe {
+            match is_brief {
+                true => copy::<true, F, R>(&raw const *ManuallyDrop::new(work)),
+                false => dispatch(&raw const *ManuallyDrop::new(work)),
+            }
+        }
     }
 
-    /// A second copy of `body`, made after the user's closures have been inlined into that.
+    /// Not inlined, so that both copies are compiled once, and in one unit.
+    ///
+    /// # Safety
+    /// As for `body`.
+    #[inline(never)]
+    unsafe fn dispatch<F: FnOnce(bool) -> R, R>(work: *const F) -> R {
+        let chosen: Body<F, R> = if IS_CHOSEN.load(Relaxed) { wide } else { body };
+        // SAFETY: the caller's promise. The wide one is chosen only if the CPU has its features.
+        unsafe { chosen(work, false) }
+    }
+
+    type Body<F, R> = unsafe fn(*const F, bool) -> R;
+
+    /// # Safety
+    /// `work` is valid, and is moved from.
+    #[inline(always)]
+    unsafe fn body<F: FnOnce(bool) -> R, R>(work: *const F, is_brief: bool) -> R {
+        // SAFETY: the caller's promise.
+        (unsafe { work.read() })(is_brief)
+    }
+
+    /// A copy of `body`, made after the user's closures have been inlined into that.
     ///
     /// The compiler inlines a long closure only into its one caller, and what it does not inline
-    /// stays narrow. `call` hides this use of `body` until then. The copy has one caller too, and is
-    /// not forced into it, so the compiler still checks that the two pass vectors alike.
+    /// stays narrow. `call` hides this use of `body` until then. The copy is not forced into `wide`, so
+    /// the compiler still checks that the two pass vectors alike.
+    ///
+    /// # Safety
+    /// As for `body`.
     #[inline]
-    fn copy<F: FnOnce() -> R, R>(call: impl FnOnce(&fn(F) -> R, F) -> R, work: F) -> R {
-        call(&(body as fn(F) -> R), work)
+    unsafe fn copy<const IS_BRIEF: bool, F: FnOnce(bool) -> R, R>(work: *const F) -> R {
+        // A local, as the compiler would see through a reference to a constant at once.
+        let body: Body<F, R> = body;
+        // SAFETY: the caller's promise, and every x86-64 has SSE2.
+        unsafe { call(&body, work, IS_BRIEF) }
     }
 
+    /// The feature only keeps rustc from inlining this before LLVM does.
+    ///
+    /// # Safety
+    /// As for `body`.
     #[inline]
-    fn call<F, R>(body: &fn(F) -> R, work: F) -> R {
-        body(work)
+    #[target_feature(enable = "sse2")]
+    unsafe fn call<F, R>(body: &Body<F, R>, work: *const F, is_brief: bool) -> R {
+        // SAFETY: the caller's promise.
+        unsafe { body(work, is_brief) }
     }
 }
 
 /// One copy.
 #[cfg(not(all(
     target_arch = "x86_64",
+    target_feature = "sse2",
     not(any(debug_assertions, miri, tine_loom, tine_sim)),
     not(all(
         target_feature = "avx2",
@@ -96,7 +134,7 @@ mod imp {
     pub(super) fn choose(_: bool) {}
 
     #[inline(always)]
-    pub(crate) fn run<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    pub(crate) fn run<R>(is_brief: bool, work: impl FnOnce(bool) -> R) -> R {
+        work(is_brief)
     }
 }

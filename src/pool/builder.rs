@@ -147,6 +147,7 @@ impl<S: StartWorker> ThreadPoolBuilder<S> {
         };
         let crew = Crew::complete(&self.settings, &mut name, &mut self.starter)?;
         self.settings.names = self.name.is_some().then_some(names);
+        crew.allow_spares(&self.settings);
         let settings = self.settings;
         let pool = Arc::new(SharedPool { crew, settings });
         if pool.settings.use_current_thread {
@@ -191,6 +192,20 @@ impl<S> ThreadPoolBuilder<S> {
     /// ```
     pub fn caller_runs(mut self, caller_runs: bool) -> Self {
         self.settings.caller_runs = Some(caller_runs);
+        self
+    }
+
+    /// How many threads in [`blocking`](super::blocking()) get a spare thread to work in their place.
+    ///
+    /// The default is 256, or none with a [`spawn_handler`](Self::spawn_handler), as that does not
+    /// start the spares. The most is [`max_num_threads`](super::max_num_threads).
+    ///
+    /// ```
+    /// let pool = tine::ThreadPoolBuilder::new().max_spares(16).build().unwrap();
+    /// assert_eq!(pool.install(|| tine::blocking(|| 7)), 7);
+    /// ```
+    pub fn max_spares(mut self, max_spares: usize) -> Self {
+        self.settings.max_spares = Some(max_spares);
         self
     }
 

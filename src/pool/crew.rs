@@ -37,7 +37,7 @@ impl Crew {
             handler,
         );
         Crew {
-            spares: SpareThreads::of(&pool, settings),
+            spares: SpareThreads::default(),
             pool,
             roll: Arc::default(),
             threads: Vec::new(),
@@ -79,7 +79,13 @@ impl Crew {
         if crew.hire(0, settings, name, &mut OsThreads).is_err() {
             crew.pool.make_do_with(crew.roll.expected());
         }
+        crew.allow_spares(settings);
         crew
+    }
+
+    /// For settings that have the workers' names.
+    pub(super) fn allow_spares(&self, settings: &Settings) {
+        self.spares.serve(&self.pool, settings);
     }
 
     fn hire(

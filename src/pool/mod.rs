@@ -6,6 +6,7 @@
 //!
 //! Everything here is also exported at the crate root.
 
+mod blocking;
 #[cfg(feature = "broadcast")]
 mod broadcast;
 mod builder;
@@ -33,6 +34,7 @@ mod submit;
 mod thread_builder;
 mod thread_pool;
 
+pub use blocking::{blocking, set_max_active};
 #[cfg(feature = "broadcast")]
 pub use broadcast::{BroadcastContext, broadcast, spawn_broadcast};
 pub use builder::ThreadPoolBuilder;

@@ -9,6 +9,8 @@ pub(super) type Hook = Arc<dyn Fn(usize) + Send + Sync>;
 /// What the main thread usually has, so that code which runs on a caller also runs on a worker.
 const DEFAULT_STACK: usize = 8 << 20;
 
+const DEFAULT_SPARES: usize = 256;
+
 /// The most threads that a pool can have. A larger request is cut down to this.
 ///
 /// ```
@@ -33,6 +35,8 @@ pub(super) struct Settings {
     pub(super) use_current_thread: bool,
     /// `None` for the default.
     pub(super) caller_runs: Option<bool>,
+    /// `None` for the default.
+    pub(super) max_spares: Option<usize>,
 }
 
 impl Settings {
@@ -44,6 +48,16 @@ impl Settings {
         let chosen = (self.num_threads > 0).then_some(self.num_threads);
         let size = chosen.or_else(|| SIZES.iter().find_map(count));
         (size.unwrap_or_else(platform::cpu_count)).min(max_num_threads())
+    }
+
+    pub(super) fn max_spares(&self) -> usize {
+        // A spawn handler prepares each thread, and is gone once the pool is built.
+        let default = if self.has_spawn_handler {
+            0
+        } else {
+            DEFAULT_SPARES
+        };
+        self.max_spares.unwrap_or(default).min(max_num_threads())
     }
 
     /// Whether the pool is open, so that callers run its work too.

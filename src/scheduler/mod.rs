@@ -28,4 +28,4 @@ pub(crate) use run::{
     Backlog, Completion, Family, Group, Here, Locked, PanicHandler, Pool, Signal, is_yielding,
     leave_adopted_seat, resume_first_panic,
 };
-pub(crate) use unit::{Job, Order, is_plain};
+pub(crate) use unit::{Job, Order, are_loops_plain, is_plain};

@@ -274,7 +274,7 @@ fn a_theft_ends_plain_joins() {
             // SAFETY: as above.
             unsafe { { flag }.0.clear() };
         });
-        allow_plain_if(|| forks.load(Relaxed) > 0);
+        allow_plain_if(true, || forks.load(Relaxed) > 0);
         thief.join().unwrap();
         assert!(!is_plain());
     });
@@ -283,7 +283,7 @@ fn a_theft_ends_plain_joins() {
 #[test]
 fn a_stack_with_work_stays_listed() {
     model(3, || {
-        let map = Arc::new(WorkMap::new(1));
+        let map = Arc::new(WorkMap::new(0, 1));
         map.list(&map.stacks[0]);
         let theirs = map.clone();
         let searcher = spawn(move || theirs.unlist(&theirs.stacks[0]));
@@ -481,6 +481,39 @@ fn a_backlog_hands_its_value_over() {
                 join(here, || _ = backlog.lock().note().bump(), steal);
             });
             assert_eq!(data.bump(), 3);
+        });
+    });
+}
+
+#[test]
+fn a_substitute_runs_what_arrives_while_the_only_thread_blocks() {
+    model(2, || {
+        with_pool(1, &[], |pool| {
+            let start = |pool: Arc<Pool>, number| {
+                (spawn(move || pool.substitute(number, &drop, &drop)), true).1
+            };
+            pool.start_substitute.get_or_init(|| (1, Box::new(start)));
+            pool.make_room_for_a_substitute();
+            let gate = Arc::new(Gate::default());
+            pool.call(&mut |here| {
+                let (theirs, pool) = (gate.clone(), pool.clone());
+                spawn(move || pool.spawn(Order::Lifo, Job::new(move || theirs.open())));
+                here.blocking(&mut || gate.pass());
+            });
+        });
+    });
+}
+
+#[test]
+fn a_raised_quota_wakes_a_worker_for_waiting_work() {
+    model(1, || {
+        // Up to the start of the call, other models have covered it.
+        loom::stop_exploring();
+        with_pool_of_kind(false, 2, &[0, 1], |pool| {
+            pool.set_max_active(1);
+            let gate = Gate::default();
+            let raise = &mut || (loom::explore(), pool.set_max_active(2), gate.pass()).2;
+            pool.queue_both(raise, &mut || (loom::skip_branch(), gate.open()).1);
         });
     });
 }

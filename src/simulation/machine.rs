@@ -53,6 +53,12 @@ impl Machine {
                 true
             };
             pool.start_spare.get_or_init(|| Box::new(start_spare));
+            let start_substitute = |pool: Arc<Pool>, number| {
+                spawn(move || pool.substitute(number, &drop, &drop));
+                true
+            };
+            pool.start_substitute
+                .get_or_init(|| (64, Box::new(start_substitute)));
             for index in 0..self.cores {
                 let pool = pool.clone();
                 spawn(move || pool.work(index));

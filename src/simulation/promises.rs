@@ -239,3 +239,32 @@ fn only_a_reduction_that_gets_slower_as_it_grows_is_made_a_tree() {
         assert!(inserts < 5 * MS, "{inserts:?} on {machine:?}");
     }
 }
+
+#[test]
+fn items_that_block_all_block_at_once() {
+    for machine in [1, 2, 8].into_iter().flat_map(both_kinds) {
+        let item = |_| crate::blocking(|| thread::sleep(50 * MS));
+        let took = machine.run(move |pool| timed(pool, || (0..64).into_par_iter().for_each(item)));
+        assert!(took < 55 * MS, "{took:?} on {machine:?}");
+    }
+}
+
+#[test]
+fn a_running_loop_follows_the_limit_on_active_threads() {
+    for machine in both_kinds(8) {
+        // A third of the items each on 8 threads, on 2, and on 8 again.
+        let took = machine.run(|pool| {
+            let done = AtomicUsize::new(0);
+            let item = |_| match (micros(100), done.fetch_add(1, Relaxed)).1 {
+                800 => pool.set_max_active(2),
+                1600 => pool.set_max_active(8),
+                _ => {}
+            };
+            timed(pool, || (0..2400).into_par_iter().for_each(item))
+        });
+        assert!(
+            (55 * MS..63 * MS).contains(&took),
+            "{took:?} on {machine:?}"
+        );
+    }
+}

@@ -3,8 +3,9 @@
 
 use super::machine::{Machine, micros, spawn, timed};
 use crate::prelude::*;
+use crate::scheduler::Here;
 use crate::sync::atomic::Ordering::Relaxed;
-use crate::sync::{Mutex, lock, thread};
+use crate::sync::{Mutex, Parker, lock, thread};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use std::sync::Arc;
@@ -17,6 +18,9 @@ enum Program {
     Indexed(Box<Program>),
     /// Holds a lock that its siblings want.
     Locked(Box<Program>),
+    /// Waits, inside `blocking`, for a detached spawn.
+    Blocking,
+    MaxActive(usize),
     Join(Box<[Program; 2]>),
     Loop(Vec<Program>),
     Scope(Vec<Program>),
@@ -25,12 +29,16 @@ enum Program {
 }
 
 impl Program {
-    fn random(random: &mut SmallRng, depth: u32) -> Program {
+    fn random(random: &mut SmallRng, depth: u32, blocks: bool) -> Program {
         let (kind, len) = (random.random_range(0..16), random.random_range(2..5));
         if depth == 0 || kind == 0 {
-            return Program::Work(1 << random.random_range(0..9));
+            return match random.random_range(0..12) {
+                0..3 if blocks => Program::Blocking,
+                3 if blocks => Program::MaxActive(len - 1),
+                _ => Program::Work(1 << random.random_range(0..9)),
+            };
         }
-        let mut inner = || Program::random(random, depth - 1);
+        let mut inner = || Program::random(random, depth - 1, blocks);
         let mut several = || (0..len).map(|_| inner()).collect();
         match kind {
             1..=2 => Program::Indexed(inner().into()),
@@ -45,6 +53,7 @@ impl Program {
     fn leaves(&self) -> usize {
         match self {
             Program::Work(_) => 1,
+            Program::Blocking | Program::MaxActive(_) => 0,
             Program::Indexed(inner) | Program::Locked(inner) => inner.leaves(),
             Program::Join(arms) => arms.iter().map(Program::leaves).sum(),
             Program::Loop(all) | Program::Scope(all) | Program::Posts(all) => {
@@ -58,7 +67,10 @@ impl Program {
         match self {
             Program::Work(time) => {
                 let running = seen.running.fetch_add(1, Relaxed);
-                assert!(running < seen.indices.len(), "too many threads run");
+                assert!(
+                    running < seen.indices.len() || seen.blocks,
+                    "too many threads run"
+                );
                 thread::sleep(Duration::from_micros(time / 32));
                 micros(*time);
                 seen.running.fetch_sub(1, Relaxed);
@@ -66,16 +78,26 @@ impl Program {
             }
             Program::Indexed(inner) => {
                 let index = crate::current_thread_index().unwrap();
-                assert!(!seen.indices[index].swap(true, Relaxed), "a shared index");
+                let is_shared = seen.indices[index].swap(true, Relaxed);
+                assert!(!is_shared || seen.blocks, "a shared index");
                 thread::sleep(Duration::ZERO);
                 seen.indices[index].store(false, Relaxed);
                 run(inner);
                 assert_eq!(crate::current_thread_index(), Some(index));
             }
+            // Threads that wait for a lock without saying so could be all that the quota allows.
+            Program::Locked(inner) if seen.blocks => run(inner),
             Program::Locked(inner) => {
                 let _held = lock(outer);
                 inner.run(seen, &Mutex::default());
             }
+            Program::Blocking => {
+                let parker = Arc::new(Parker::default());
+                let theirs = parker.clone();
+                crate::spawn(move || theirs.unpark());
+                crate::blocking(|| parker.park(None));
+            }
+            Program::MaxActive(threads) => Here::in_job(|here| here.pool.set_max_active(*threads)),
             Program::Join(arms) => _ = crate::join(|| run(&arms[0]), || run(&arms[1])),
             Program::Loop(all) => all.par_iter().for_each(run),
             Program::Scope(all) => {
@@ -100,6 +122,7 @@ struct Seen {
     leaves: AtomicUsize,
     running: AtomicUsize,
     indices: Vec<AtomicBool>,
+    blocks: bool,
 }
 
 fn run_two_callers(seed: u64) {
@@ -107,15 +130,17 @@ fn run_two_callers(seed: u64) {
     let machine = Machine {
         seed,
         preemption: 0.1_f64.powf(random.random_range(1.5..3.5)),
-        ..Machine::new(random.random_range(2..10), random.random_bool(0.8))
+        ..Machine::new(random.random_range(1..10), random.random_bool(0.8))
     };
-    let programs = [5, 2].map(|depth| Program::random(&mut random, depth));
+    let blocks = seed % 2 == 1;
+    let programs = [5, 2].map(|depth| Program::random(&mut random, depth, blocks));
     let leaves: usize = programs.iter().map(Program::leaves).sum();
     let ran = machine.run(move |pool| {
         let seen = Arc::new(Seen {
             leaves: AtomicUsize::new(0),
             running: AtomicUsize::new(0),
             indices: (0..machine.cores).map(|_| false.into()).collect(),
+            blocks,
         });
         for program in programs {
             let (pool, seen) = (pool.clone(), seen.clone());

@@ -8,6 +8,7 @@ pub(crate) mod clock;
 mod context;
 mod parker;
 mod thunk;
+pub(crate) mod trace;
 
 pub(crate) use backoff::{Backoff, spin};
 pub(crate) use clock::Stamp;

@@ -6,6 +6,7 @@
 
 use super::state::State;
 use super::{Identity, JoinError, Outcome};
+use crate::sync::trace::Trace;
 use crate::sync::{Mutex, lock};
 use crate::unwind::{catch, discard};
 use std::mem;
@@ -70,7 +71,7 @@ struct Contents<B: Body> {
 }
 
 enum Stage<B: Body> {
-    Waiting(B),
+    Waiting(B, Trace),
     Ended(Result<B::Output, JoinError>),
     Empty,
 }
@@ -81,17 +82,17 @@ impl<B: Body> Cell<B> {
             state: State::new(),
             identity: OnceLock::new(),
             contents: Mutex::new(Contents {
-                stage: Stage::Waiting(body),
+                stage: Stage::Waiting(body, Trace::current()),
                 waker: None,
                 detached: false,
             }),
         }
     }
 
-    pub(super) fn take_body(&self) -> B {
+    pub(super) fn take_body(&self) -> (B, Trace) {
         let stage = mem::replace(&mut lock(&self.contents).stage, Stage::Empty);
         match stage {
-            Stage::Waiting(body) => body,
+            Stage::Waiting(body, trace) => (body, trace),
             _ => unreachable!("a task has one claimant"),
         }
     }
@@ -117,11 +118,11 @@ impl<B: Body> Runnable for Cell<B> {
     }
 
     fn run(&self, observe: &mut dyn FnMut(Outcome<'_>)) -> Option<Duration> {
-        let body = self.take_body();
-        let step = catch(|| (!self.state.is_cancelled()).then(|| body.step()));
+        let (body, trace) = self.take_body();
+        let step = catch(|| (!self.state.is_cancelled()).then(|| trace.enter(|| body.step())));
         let result = match step {
             Ok(Some(Step::Again(body, due))) if !self.state.is_cancelled() => {
-                lock(&self.contents).stage = Stage::Waiting(body);
+                lock(&self.contents).stage = Stage::Waiting(body, trace);
                 observe(Outcome::Completed);
                 return Some(due);
             }
@@ -135,6 +136,7 @@ impl<B: Body> Runnable for Cell<B> {
                 }
             },
         };
+        discard(trace);
         observe(Outcome::of(&result));
         self.store(result);
         None

@@ -28,6 +28,6 @@ impl<B: Body> Unqueued<B> {
     }
 
     pub(crate) fn into_body(self) -> B {
-        self.0.take_body()
+        self.0.take_body().0
     }
 }

@@ -54,6 +54,10 @@ fn round(seed: u64) -> usize {
             let (world, faults) = (&world, Arc::new(Faults::new(random.random(), one_in)));
             threads.spawn(move || check(world, &program, &faults));
         }
+        for _ in 0..*[0, 0, 1, 10].choose(&mut random).unwrap() {
+            thread::sleep(Duration::from_micros(random.random_range(0..300)));
+            world.set_max_active(random.random_range(0..2), random.random_range(1..6));
+        }
     });
     Arc::into_inner(world)
         .expect("the detached work has ended")

@@ -29,6 +29,8 @@ pub enum Call {
     Install(usize),
     /// Holds the lock of this level. Nested ones have higher levels, so the program cannot deadlock.
     Locked(usize),
+    /// Sleeps this long inside `blocking`, and then runs its children there.
+    Blocking(u64),
 }
 
 pub const LOCK_LEVELS: usize = 2;
@@ -122,6 +124,7 @@ fn pick(size: u64, locks: usize, random: &mut StdRng) -> Call {
         2 => Call::InPlaceScope,
         3 => Call::Forks,
         4 => Call::Submit,
+        19 if random.random_ratio(1, 3) => Call::Blocking(*[0, 0, 60, 700].choose(random).unwrap()),
         5 if locks == 0 => Call::Spawn,
         // A thread that waits for another pool may run unrelated calls, so it must hold no lock.
         6 | 7 if locks == 0 => Call::Install(random.random_range(0..2)),

@@ -40,6 +40,15 @@ impl World {
         (self.pools.iter()).find_map(|(pool, seats)| Some(&seats[pool.current_thread_index()?]))
     }
 
+    /// Threads may share an index after `blocking`, so it is used only where none is read.
+    fn blocks(&self) -> bool {
+        self.reads_index == u64::MAX
+    }
+
+    pub fn set_max_active(&self, pool: usize, threads: usize) {
+        self.pools[pool].0.set_max_active(threads);
+    }
+
     pub fn close(self) {
         self.pools
             .into_iter()
@@ -117,6 +126,8 @@ impl Context {
                 tine::spawn(move || context.detached.send(context.run(&child)).unwrap());
             }),
             Call::Install(pool) => self.world.pools[pool].0.install(|| add(&children[0])),
+            Call::Blocking(_) if !self.world.blocks() => joins(children, &add),
+            Call::Blocking(micros) => tine::blocking(|| (pause(micros), joins(children, &add)).1),
             Call::Locked(level) => {
                 let _held = self.world.locks[level].lock();
                 add(&children[0]);

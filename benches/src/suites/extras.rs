@@ -220,6 +220,46 @@ fn limited(len: u64) -> Vec<Contender> {
     ]
 }
 
+/// Items that each wait for a millisecond. Rayon's users let them hold a thread, or build a large pool.
+fn reads(len: usize) -> Vec<Contender> {
+    let read = || std::thread::sleep(std::time::Duration::from_millis(1));
+    let large = rayon::ThreadPoolBuilder::new()
+        .num_threads(64)
+        .build()
+        .unwrap();
+    let on_rayon = move || with!(rayon, (0..len).into_par_iter().for_each(|_| read()));
+    vec![
+        Contender::new("tine", move || {
+            with!(
+                tine,
+                (0..len).into_par_iter().for_each(|_| tine::blocking(read))
+            )
+        }),
+        Contender::new("rayon", on_rayon),
+        Contender::new("rayon-64", move || large.install(on_rayon)),
+    ]
+}
+
+/// A loop on one thread of the global pool. Rayon's users keep a second pool.
+fn on_one_thread(len: u64) -> Vec<Contender> {
+    let small = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    let item = |item| burn(black_box(100)) ^ item;
+    vec![
+        Contender::new("tine", move || {
+            tine::set_max_active(1);
+            let total = with!(tine, (0..len).into_par_iter().map(item).max());
+            tine::set_max_active(usize::MAX);
+            total
+        }),
+        Contender::new("rayon", move || {
+            small.install(|| with!(rayon, (0..len).into_par_iter().map(item).max()))
+        }),
+    ]
+}
+
 fn histogram(len: usize) -> Vec<Contender> {
     let [a, b, c, d] = [len; 4].map(numbers);
     let zeros = || vec![0_u64; 256];
@@ -359,6 +399,8 @@ pub fn cases() -> Vec<Case> {
         case("named tasks, 10000", || identities(10_000)),
         case("with_max_threads, 100", || limited(100)),
         case("with_max_threads, 20000", || limited(20_000)),
+        case("blocking, 64 of 1 ms", || reads(64)),
+        case("set_max_active(1), 1000 of 100 ns", || on_one_thread(1000)),
         case("PerThread, histogram", || histogram(1_000_000)),
         case("cartesian_product, 2 by 1000000", || pairs(2, 1_000_000)),
         case("cartesian_product, 1400 by 1400", || pairs(1400, 1400)),

@@ -6,6 +6,7 @@ use super::state::{Engine, lock_briefly};
 use crate::executor::job::{Job, Name, Thunk, Work};
 use crate::executor::{RejectReason, Rejected, Rejection, Task};
 use crate::sync::Backoff;
+use crate::sync::trace::traced;
 use crate::sync::{lock, thread};
 use crate::task::wait::Deadline;
 use crate::task::{Body, DiscardReason, Handle, Identity, Unqueued};
@@ -47,6 +48,15 @@ enum Sequel<'a> {
     HandOver(Task, &'a dyn Fn(Task)),
 }
 
+/// A closure that fits may not once it has a span.
+#[inline]
+fn thunk_of<F: FnOnce() + Send + 'static>(work: F) -> Thunk {
+    match Thunk::fits::<F>() {
+        true => Thunk::new(work),
+        false => Thunk::new(Box::new(work)),
+    }
+}
+
 impl Engine {
     #[inline]
     pub(in crate::executor) fn execute<F: FnOnce() + Send + 'static>(
@@ -72,7 +82,7 @@ impl Engine {
     ) -> Result<(), Rejected<F>> {
         let mut work = Some(work);
         let mut take = || work.take().expect("a task is accepted or refused, once");
-        let offer = |number| Job::untracked(Thunk::new(take()), number, name.take());
+        let offer = |number| Job::untracked(thunk_of(traced(take())), number, name.take());
         let admitted = self.admit(offer, entry);
         admitted.map_err(|reason| Rejected::new(take(), reason))
     }

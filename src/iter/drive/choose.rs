@@ -5,7 +5,7 @@ use super::source::Source;
 use super::{deal, halve, pace, plain, plan, seek};
 use crate::iter::plumbing::{Consumer, Cutting, End};
 use crate::pool;
-use crate::scheduler::is_plain;
+use crate::scheduler::are_loops_plain;
 
 /// The longest block that is dealt for a loop that stops at its first hit. It bounds how far ahead
 /// of the front the threads get, however long the loop is.
@@ -14,7 +14,7 @@ const LONGEST_DEALT: usize = 1 << 16;
 /// Whether a loop of `len` items should run as one block, without a look at the pool.
 #[inline(always)]
 pub(crate) fn is_too_short_to_share(len: usize) -> bool {
-    len <= 1 || (len <= pace::PLAIN_BLOCK && is_plain())
+    len <= 1 || (len <= pace::PLAIN_BLOCK && are_loops_plain())
 }
 
 /// A way to run a piece, given its shortest part.
@@ -92,8 +92,9 @@ fn near_front<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -
 
 #[inline]
 fn share<S: Source, C: Consumer<S::Item>>(piece: Piece<S, C>, min: usize) -> C::Result {
-    if !piece.can_halve(min) || is_too_short_to_share(piece.len) {
-        return piece.run_whole();
+    let can_halve = piece.can_halve(min);
+    if !can_halve || is_too_short_to_share(piece.len) {
+        return piece.run_as_block(can_halve);
     }
     let driver: Driver<S, C> = const {
         match (S::CUTS.cheap && C::TINE_HANDS_OVER, seeks_front::<S, C>()) {

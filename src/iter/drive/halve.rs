@@ -152,7 +152,7 @@ impl<S: Source, C: Consumer<S::Item>> Halving<S::Item, C> for Indexed<S, C> {
         let folder = open_folder(self.piece.consumer, self.piece.len, running);
         match folder.full() {
             true => then_drop(folder, self.piece.source),
-            false => self.piece.source.run_block(self.piece.len, folder),
+            false => self.piece.source.run_block(self.piece.len, false, folder),
         }
     }
 }
@@ -208,7 +208,7 @@ impl<P: UnindexedProducer, C: UnindexedConsumer<P::Item>> Halving<P::Item, C> fo
         let folder = open_folder(self.consumer, 0, running);
         match folder.full() {
             true => then_drop(folder, self.producer),
-            false => wide::run(move || self.producer.fold_with(folder)),
+            false => wide::run(false, move |_| self.producer.fold_with(folder)),
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use super::growth::Growth;
 use super::plan::Plan;
-use crate::scheduler::{is_plain, reserve};
+use crate::scheduler::{Here, are_loops_plain, reserve};
 use crate::sync::{Stamp, clock};
 use std::time::Duration;
 
@@ -65,7 +65,7 @@ impl Pace {
         let limit = plan.longest_block.min(UNTIMED_BLOCK);
         let (size, factor, limit, review_at) = if stolen {
             (1, 4, limit, 0)
-        } else if is_plain() {
+        } else if are_loops_plain() {
             (4, 16, LONGEST_PLAIN, 8 * LONGEST_PLAIN)
         } else if longest_cheap_block(plan) > limit {
             (1, 4, limit, limit)
@@ -93,9 +93,11 @@ impl Pace {
     #[inline]
     pub(super) fn first(&mut self, plan: &Plan, len: usize) -> usize {
         (self.left, self.steady_above, self.chosen_at) = (len, len, len);
-        // One block on one thread also makes float results repeat.
+        // On one thread, blocks do not depend on timing, so float results repeat. The first item of
+        // an outer loop is a block of its own, in case it calls `blocking`.
         match plan.threads {
-            1 => len,
+            1 if len / 2 < plan.min || Here::in_job(|here| here.is_in_loop()) => len,
+            1 => plan.min,
             _ => self.next(plan, len),
         }
     }
@@ -112,6 +114,10 @@ impl Pace {
 
     #[inline(never)]
     fn choose(&mut self, plan: &Plan, left: usize) {
+        if plan.threads == 1 {
+            self.block = left;
+            return;
+        }
         self.done += self.chosen_at - self.left;
         if left != self.left {
             // Somebody is idle, perhaps because the items have turned slow.
@@ -175,7 +181,7 @@ impl Pace {
 /// Nested work stays plain only while this loop has items to steal, so a few are kept for last.
 fn last_block(plan: &Plan, left: usize) -> usize {
     let kept = usize::from(reserve(plan.threads)).max(plan.min);
-    match is_plain() && left / 2 >= kept {
+    match are_loops_plain() && left / 2 >= kept {
         true => left - kept,
         false => left,
     }

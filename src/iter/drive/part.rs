@@ -5,7 +5,7 @@ use super::pace::Pace;
 use super::piece::Piece;
 use super::plan::Plan;
 use super::seam::Seam;
-use super::source::Source;
+use super::source::{Source, fill};
 use crate::iter::plumbing::{Consumer, End, Folder, Reducer};
 use crate::scheduler::{Backlog, Here};
 use crate::unwind::then_drop;
@@ -210,7 +210,7 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
             if is_full {
                 drop(block);
             } else {
-                folder = block.run_block(len, folder);
+                folder = block.run_block(len, false, folder);
                 if plan.is_stopped() {
                     return;
                 }
@@ -280,11 +280,4 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
         };
         fill(left, reducer.reduce(first, second));
     }
-}
-
-/// Assigns to a place that is empty, without the code to drop what it holds.
-#[inline(always)]
-fn fill<T>(place: &mut Option<T>, value: T) {
-    debug_assert!(place.is_none());
-    std::mem::forget(place.replace(value));
 }

@@ -42,11 +42,16 @@ impl<S: Source, C: Consumer<S::Item>> Piece<S, C> {
 
     #[inline]
     pub(super) fn run_whole(self) -> C::Result {
+        self.run_as_block(false)
+    }
+
+    #[inline]
+    pub(super) fn run_as_block(self, is_brief: bool) -> C::Result {
         let is_full = self.consumer.full();
         let folder = self.consumer.into_folder();
         match is_full {
             true => then_drop(folder, self.source).complete(),
-            false => self.source.run_block(self.len, folder).complete(),
+            false => self.source.run_block(self.len, is_brief, folder).complete(),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::peel;
 use super::piece::Piece;
 use super::source::Source;
 use crate::iter::plumbing::{Consumer, Folder, Reducer};
-use crate::scheduler::is_plain;
+use crate::scheduler::are_loops_plain;
 use crate::unwind::then_drop;
 
 /// The longest first block. In a very short loop it takes the odd items, which vector code would run
@@ -24,7 +24,7 @@ pub(super) fn run_or_peel<S: Source, C: Consumer<S::Item>>(
     piece: Piece<S, C>,
     min: usize,
 ) -> C::Result {
-    if piece.len > LONGEST_PLAIN || min > 1 || !is_plain() {
+    if piece.len > LONGEST_PLAIN || min > 1 || !are_loops_plain() {
         return peel::run(piece, min);
     }
     let mut len = match piece.len > FIRST * GROWTH {
@@ -35,11 +35,11 @@ pub(super) fn run_or_peel<S: Source, C: Consumer<S::Item>>(
     let (mut block, mut folder) = (head.source, head.consumer.into_folder());
     let mut longest = FIRST * GROWTH;
     loop {
-        folder = block.run_block(len, folder);
+        folder = block.run_block(len, false, folder);
         if rest.len == 0 || folder.full() {
             return then_drop(folder, (rest, reducer)).complete();
         }
-        if !is_plain() {
+        if !are_loops_plain() {
             return share_rest(folder.complete(), rest, reducer);
         }
         len = if rest.len < 2 * longest {

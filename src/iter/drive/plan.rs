@@ -2,7 +2,7 @@
 
 use crate::iter::halt::Halt;
 use crate::pool;
-use crate::scheduler::{Family, Grain, Here};
+use crate::scheduler::{Family, Grain, Here, Pool};
 
 /// A power of two, between 1/32 and 1/16 of a thread's share, so that a cluster of slow items falls
 /// in several blocks. Two threads make do with twice that, which halves the cost of a small call.
@@ -36,7 +36,7 @@ pub(super) fn run_loop(len: usize, min: usize, root: &mut (dyn Step + Send)) {
 
 #[inline(always)]
 fn run_seated(here: &Here<'_>, len: usize, min: usize, root: &mut dyn Step) {
-    root.run(here, &Plan::new(len, min, here.pool.size(), false));
+    root.run(here, &Plan::new(len, min, here.pool, false));
     here.finished(Grain::Loop);
 }
 
@@ -46,7 +46,7 @@ fn run_from_outside(len: usize, min: usize, root: &mut (dyn Step + Send)) {
     match pool.borrow_seat() {
         Some(guest) => guest.work(|here| run_seated(here, len, min, root)),
         None => {
-            let plan = Plan::new(len, min, pool.size(), true);
+            let plan = Plan::new(len, min, pool, true);
             pool.queue_and_wait(&mut |here| root.run(here, &plan));
         }
     }
@@ -58,6 +58,7 @@ pub(super) struct Plan {
     pub(super) len: usize,
     pub(super) min: usize,
     pub(super) longest_block: usize,
+    /// One only if no other thread has ever had a share of the work.
     pub(super) threads: usize,
     /// Whether the loop is a queued call, whose caller keeps the plan and waits outside the pool.
     pub(super) is_queued: bool,
@@ -67,7 +68,12 @@ pub(super) struct Plan {
 
 impl Plan {
     #[inline]
-    fn new(len: usize, min: usize, threads: usize, is_queued: bool) -> Plan {
+    fn new(len: usize, min: usize, pool: &Pool, is_queued: bool) -> Plan {
+        let threads = if pool.is_sequential() {
+            1
+        } else {
+            pool.size().max(2)
+        };
         Plan {
             len,
             min,

@@ -1,5 +1,6 @@
 //! What the splitter cuts.
 
+use super::plan::finished;
 use super::summed::Summed;
 use crate::iter::plumbing::{Cutting, Folder, Producer};
 use crate::platform::wide;
@@ -13,7 +14,9 @@ pub(crate) trait Source: Send + Sized {
 
     /// Feeds its `len` positions to `folder`, in the widest copy of the loop that the CPU can run.
     /// Every driver comes here, so that a chain's closures have one caller.
-    fn run_block<F: Folder<Self::Item>>(self, len: usize, folder: F) -> F;
+    ///
+    /// A block that `is_brief` is a few items amid quick work, and is run in place.
+    fn run_block<F: Folder<Self::Item>>(self, len: usize, is_brief: bool, folder: F) -> F;
 
     /// The shortest part, which is at least one, and the longest.
     #[inline]
@@ -36,11 +39,19 @@ impl<P: Producer> Source for P {
     }
 
     #[inline]
-    fn run_block<F: Folder<P::Item>>(self, len: usize, folder: F) -> F {
+    fn run_block<F: Folder<P::Item>>(self, len: usize, is_brief: bool, folder: F) -> F {
         if const { F::TINE_SUM.is_some() && Self::CUTS.cheap && !Self::CUTS.folds } {
-            folder.consume_iter(Summed::<P, F>::new(self, len))
+            folder.consume_iter(Summed::<P, F>::new(self, len, is_brief))
         } else {
-            wide::run(move || self.fold_with(folder))
+            // The folder stays in place: moving it in and out would stall on its latest stores.
+            let mut place = Some(folder);
+            let lent = &mut place;
+            wide::run(is_brief, move |_| {
+                if let Some(folder) = lent.take() {
+                    fill(lent, self.fold_with(folder))
+                }
+            });
+            finished(place)
         }
     }
 
@@ -52,4 +63,11 @@ impl<P: Producer> Source for P {
     fn thread_limit(&self) -> usize {
         self.tine_max_threads()
     }
+}
+
+/// Assigns to a place that is empty, without the code to drop what it holds.
+#[inline(always)]
+pub(super) fn fill<T>(place: &mut Option<T>, value: T) {
+    debug_assert!(place.is_none());
+    std::mem::forget(place.replace(value));
 }

@@ -9,27 +9,31 @@
 
 use crate::iter::float::Float;
 use crate::iter::plumbing::{Folder, Producer};
+use crate::iter::total::by_words;
 use crate::platform::wide;
 use std::marker::PhantomData;
 
 const LANES: usize = 64;
 
 /// A shorter block is added up before its lanes could be.
-const SHORTEST: usize = 24;
+const SHORTEST: usize = LANES;
 
 /// The items for a folder of type `F`.
 pub(super) struct Summed<P, F> {
     rest: Option<P>,
     len: usize,
+    /// A `bool`, as a whole word, which can be moved without a stall.
+    is_brief: usize,
     _folder: PhantomData<fn(F)>,
 }
 
 impl<P: Producer, F: Folder<P::Item>> Summed<P, F> {
     #[inline]
-    pub(super) fn new(producer: P, len: usize) -> Self {
+    pub(super) fn new(producer: P, len: usize, is_brief: bool) -> Self {
         Summed {
             rest: Some(producer),
             len,
+            is_brief: is_brief.into(),
             _folder: PhantomData,
         }
     }
@@ -48,12 +52,13 @@ impl<P: Producer, F: Folder<P::Item>> Summed<P, F> {
     #[inline]
     fn fold_in_lanes<X: Float, B>(
         mut self,
+        is_brief: bool,
         mut total: B,
         mut step: impl FnMut(B, P::Item) -> B,
     ) -> B {
         let is_additive =
             !P::TINE_CUTTING.exact && F::TINE_SUM.is_some_and(|adds_floats| adds_floats());
-        let is_long = self.len >= SHORTEST;
+        let is_long = !is_brief && self.len >= SHORTEST;
         let before = X::recognise(&mut total)
             .filter(|_| is_additive && is_long)
             .copied();
@@ -101,11 +106,12 @@ impl<P: Producer, F: Folder<P::Item>> Iterator for Summed<P, F> {
 
     #[inline]
     fn fold<B, S: FnMut(B, P::Item) -> B>(self, total: B, step: S) -> B {
-        wide::run(move || {
+        let items = by_words(self);
+        wide::run(items.is_brief != 0, move |is_brief| {
             if const { size_of::<B>() == size_of::<f32>() } {
-                self.fold_in_lanes::<f32, B>(total, step)
+                items.fold_in_lanes::<f32, B>(is_brief, total, step)
             } else {
-                self.fold_in_lanes::<f64, B>(total, step)
+                items.fold_in_lanes::<f64, B>(is_brief, total, step)
             }
         })
     }

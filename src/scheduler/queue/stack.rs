@@ -36,7 +36,7 @@ pub(crate) struct Detached {
 /// What only the stack's owner touches.
 pub(crate) struct Local {
     pub(crate) detached: Worker<Detached>,
-    /// The seat that the owner holds, if it holds one.
+    /// The seat that the owner holds, if it holds one. A substitute has a number past the seats.
     pub(crate) seat: Cell<usize>,
     /// Whether the owner is an outside caller, rather than a thread of the pool.
     pub(crate) is_guest: Cell<bool>,
@@ -44,6 +44,8 @@ pub(crate) struct Local {
     pub(crate) has_read_index: Cell<bool>,
     /// Whether a detached spawn is newer than the work in the lanes.
     pub(crate) is_detached_newest: Cell<bool>,
+    /// Whether the owner is inside `blocking`.
+    pub(crate) is_blocked: Cell<bool>,
     /// How many jobs the owner has posted since it was last idle.
     pub(crate) posted: Cell<usize>,
 }
@@ -79,6 +81,7 @@ impl LaneStack {
                 is_guest: Cell::new(false),
                 has_read_index: Cell::new(false),
                 is_detached_newest: Cell::new(false),
+                is_blocked: Cell::new(false),
                 posted: Cell::new(0),
             })),
             detached_fifo: Arc::new(Injector::new()),

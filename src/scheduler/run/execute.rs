@@ -12,6 +12,8 @@ use crate::sync::atomic::Ordering::Relaxed;
 pub(super) enum Role {
     /// Nothing: it is a worker that was idle.
     Idle,
+    /// Nothing, but it has no seat to hand over.
+    Substitute,
     /// A wait that it can go on with after it has handed its seat over.
     Movable,
     /// Something that needs its seat.
@@ -21,7 +23,7 @@ pub(super) enum Role {
 impl Here<'_> {
     /// Whether a share that this thread takes in this role must pin its latch.
     pub(super) fn pins(&self, role: Role) -> bool {
-        self.pool.is_open && role == Role::Pinned
+        self.pool.is_open && matches!(role, Role::Pinned | Role::Substitute)
     }
 
     /// Runs `work`, and the spawns that came with it. The caller must release the share.
@@ -30,7 +32,7 @@ impl Here<'_> {
         let had_read_index = local.has_read_index.get();
         let share = match work {
             Work::Fork(fork) => Some(fork.open(|node, work, is_amid_quick_work| {
-                if self.pool.is_open && role != Role::Pinned {
+                if self.pool.is_open && !self.pins(role) {
                     node.latch.unpin();
                 }
                 let first = |here: &Here<'_>| {
@@ -95,7 +97,7 @@ impl Here<'_> {
         let (spawns, is_it) = (&self.next_deques().spawns, |it: &Node| {
             std::ptr::eq(it, node)
         });
-        let mut stacks = self.pool.work.stacks.iter();
+        let mut stacks = self.pool.work.all();
         stacks.find_map(|stack| stack.outbox.take(is_it, MOST_POSTED, spawns))
     }
 
@@ -110,7 +112,13 @@ impl Here<'_> {
             here.drain(node);
         };
         // SAFETY: the caller's promise.
-        unsafe { self.in_new_lane(Some(node), role == Role::Idle, run) };
+        unsafe {
+            self.in_new_lane(
+                Some(node),
+                matches!(role, Role::Idle | Role::Substitute),
+                run,
+            )
+        };
     }
 
     fn drain(&self, root: &Node) {
@@ -131,11 +139,13 @@ impl Here<'_> {
     }
 
     /// Whether this thread should leave the rest of the lane's work to others, because outside work
-    /// is waiting for a seat, or its own outbox is filling up.
+    /// is waiting for a seat, its own outbox is filling up, or the quota has fallen.
     #[inline]
     pub(crate) fn should_give_back(&self) -> bool {
         self.is_outermost
-            && (self.pool.injector.has_work() || self.local().posted.get() > MOST_POSTED)
+            && (self.pool.injector.has_work()
+                || self.local().posted.get() > MOST_POSTED
+                || self.is_over_quota())
             && self.is_turn_over()
     }
 
@@ -148,6 +158,7 @@ impl Here<'_> {
         };
         self.root.is_some_and(Node::has_other_runner)
             && (self.local().posted.get() > MOST_POSTED
+                || self.is_over_quota()
                 || (self.pool.counts.get().searchers() == 0 && is_wanted()))
     }
 

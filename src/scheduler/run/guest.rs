@@ -55,7 +55,10 @@ impl Pool {
         if !self.is_open || Here::with(|here| here.is_some()) {
             return None;
         }
-        let last = self.seats().iter().nth_back(LAST_SEAT.with(Cell::get));
+        let last = self
+            .active_seats()
+            .iter()
+            .nth_back(LAST_SEAT.with(Cell::get));
         (last.and_then(|seat| self.borrow(seat))).or_else(|| self.borrow_any())
     }
 
@@ -79,7 +82,7 @@ impl Pool {
         let mut guest = None;
         spin(CALLER_SPIN, || {
             let is_free = |seat: &&Seat| !seat.is_held() && self.stack_of(seat).detached.is_empty();
-            let mut seats = self.seats().iter().rev().filter(is_free);
+            let mut seats = self.active_seats().iter().rev().filter(is_free);
             guest = seats.find_map(|seat| self.borrow(seat));
             guest.is_some()
         });
@@ -87,7 +90,8 @@ impl Pool {
     }
 
     fn remember(&self, guest: &Guest<'_>) {
-        LAST_SEAT.with(|last| last.set(self.size() - 1 - guest.local().seat.get()));
+        let from_last = (self.quota.active() - 1).saturating_sub(guest.local().seat.get());
+        LAST_SEAT.with(|last| last.set(from_last));
     }
 
     /// Runs `work` on the thread's seat, or on one that it can borrow at once. Otherwise `None`.
@@ -97,9 +101,9 @@ impl Pool {
         Here::with(|here| match here {
             Some(here) => std::ptr::eq(here.pool, self).then(|| work(here)),
             None if self.is_unstaffed() => self.with_lone_seat(work),
-            None if !self.is_open || (self.size() == 1 && self.injector.has_work()) => None,
+            None if !self.is_open || (self.quota.active() == 1 && self.injector.has_work()) => None,
             None => {
-                let last = (self.size() - 1).saturating_sub(LAST_SEAT.with(Cell::get));
+                let last = (self.quota.active() - 1).saturating_sub(LAST_SEAT.with(Cell::get));
                 let mut free = self.seats_from(last).filter(|seat| !seat.is_held());
                 let guest = free.find_map(|seat| Guest::take(self, seat))?;
                 self.remember(&guest);

@@ -158,12 +158,28 @@ impl<'a> Here<'a> {
     #[inline]
     pub(crate) fn index(&self) -> usize {
         self.local().has_read_index.set(true);
-        self.local().seat.get()
+        let seat = self.local().seat.get();
+        (seat.checked_sub(self.pool.seats.len())).map_or(seat, |number| number % self.pool.size())
+    }
+
+    pub(super) fn is_substitute(&self) -> bool {
+        self.local().seat.get() >= self.pool.seats.len()
+    }
+
+    /// Whether the pool's quota has no room for this thread any more.
+    #[inline]
+    pub(super) fn is_over_quota(&self) -> bool {
+        let (pool, seat) = (self.pool, self.local().seat.get());
+        let active = pool.quota.active();
+        // A caller cannot leave an inactive seat, so a worker leaves an active one for it.
+        (seat >= active || active < pool.size())
+            && ((active..pool.seats.len()).contains(&seat)
+                || pool.counts.get().seated() > pool.quota.total())
     }
 
     #[inline]
     pub(super) fn seat(&self) -> &'a Seat {
-        &self.pool.seats[self.local().seat.get()]
+        (self.pool.seats.get(self.local().seat.get())).unwrap_or(&self.pool.no_seat)
     }
 
     #[inline]
@@ -187,6 +203,12 @@ impl<'a> Here<'a> {
     /// This and the `Here`s beneath it, in the same pool.
     pub(super) fn downwards(&self) -> impl Iterator<Item = &Here<'a>> {
         std::iter::successors(Some(self), |here| here.below)
+    }
+
+    /// Whether an item of a peeled loop is running in this lane.
+    #[inline]
+    pub(crate) fn is_in_loop(&self) -> bool {
+        !self.backlog.get().is_null()
     }
 
     /// Whether this thread has pushed work that nobody has started.
@@ -227,7 +249,9 @@ impl Here<'_> {
 
     #[inline]
     fn allow_plain_with(&self, needed: Option<u8>) {
-        allow_plain_if(|| needed.is_some_and(|needed| self.older_work() >= needed.into()));
+        allow_plain_if(self.pool.size() > 1, || {
+            needed.is_some_and(|needed| self.older_work() >= needed.into())
+        });
     }
 
     #[inline]

@@ -14,6 +14,7 @@ mod search;
 mod signal;
 mod state;
 mod steal;
+mod substitute;
 mod subtask;
 mod wait;
 mod wake;

@@ -129,7 +129,7 @@ impl<'a> Search<'a> {
 
     /// Whether any stack has work for this thread, listed or not.
     pub(super) fn has_any_lead(&self) -> bool {
-        let mut stacks = self.pool.work.stacks.iter();
+        let mut stacks = self.pool.work.all();
         stacks.any(|stack| self.best_of(stack, None, &mut 0).is_some())
     }
 

@@ -1,8 +1,8 @@
 //! What the threads of a pool share.
 
-use crate::scheduler::policy::{GLANCE, reserve};
+use crate::scheduler::policy::{GLANCE, POLL, reserve};
 use crate::scheduler::queue::{Injector, LaneStack, WorkMap};
-use crate::scheduler::sleep::{Counts, Seat, Sleepers, Spares};
+use crate::scheduler::sleep::{Counts, Quota, Seat, Sleepers, Spares, Substitutes};
 use crate::sync::{Mutex, Stamp, atomic, spin, thread};
 use crate::unwind::{Payload, catch, discard};
 use crossbeam_utils::CachePadded;
@@ -13,8 +13,8 @@ use std::sync::{Arc, OnceLock, Weak};
 
 pub(crate) type PanicHandler = Arc<dyn Fn(Payload) + Send + Sync>;
 
-/// Starts a thread that calls [`Pool::work`] with this number, and says whether the OS allowed it.
-type StartSpare = Box<dyn Fn(Arc<Pool>, usize) -> bool + Send + Sync>;
+/// Starts a thread that calls [`Pool::work`], or [`Pool::substitute`], with this number, and says whether the OS allowed it.
+pub(super) type StartSpare = Box<dyn Fn(Arc<Pool>, usize) -> bool + Send + Sync>;
 
 #[cfg(feature = "broadcast")]
 type PoolHook = Box<dyn Fn(&Pool) + Send + Sync>;
@@ -33,6 +33,9 @@ pub(super) struct Ending {
 pub(crate) struct Pool {
     pub(crate) weak_self: Weak<Pool>,
     pub(super) seats: Box<[Seat]>,
+    /// What a substitute has for a seat. It gets no mail.
+    pub(super) no_seat: Seat,
+    pub(super) quota: CachePadded<Quota>,
     /// How many of `seats` are in use: fewer than all if the OS refused threads.
     size: AtomicUsize,
     /// How many threads the process can run at once.
@@ -52,6 +55,9 @@ pub(crate) struct Pool {
     /// Without it, waiters keep their seats.
     pub(crate) start_spare: OnceLock<StartSpare>,
     pub(super) was_refused_a_spare: AtomicBool,
+    /// How many there may be, and how to start one.
+    pub(crate) start_substitute: OnceLock<(usize, StartSpare)>,
+    pub(super) substitutes: OnceLock<Box<Substitutes>>,
     /// Broadcasts that nobody has taken. Relaxed: the sender fences.
     pub(super) unread_mail: atomic::AtomicUsize,
     panic_handler: Option<PanicHandler>,
@@ -75,19 +81,23 @@ impl Pool {
         Arc::new_cyclic(|weak_self| Pool {
             weak_self: weak_self.clone(),
             seats: (0..size).map(Seat::new).collect(),
+            no_seat: Seat::new(0),
+            quota: CachePadded::new(Quota::new(size)),
             size: AtomicUsize::new(size),
             cpus,
             is_open,
             is_unstaffed: AtomicBool::new(false),
             is_ownerless: atomic::AtomicBool::new(false),
             ending: Mutex::new(Ending::default()),
-            work: WorkMap::new(size + spares),
+            work: WorkMap::new(0, size + spares),
             injector: Injector::new(size + spares),
             counts: CachePadded::default(),
             sleepers: Sleepers::new(size + spares),
             spares: CachePadded::new(Spares::new(size..size + spares)),
             start_spare: OnceLock::new(),
             was_refused_a_spare: AtomicBool::new(false),
+            start_substitute: OnceLock::new(),
+            substitutes: OnceLock::new(),
             unread_mail: atomic::AtomicUsize::new(0),
             panic_handler,
             #[cfg(feature = "broadcast")]
@@ -98,14 +108,23 @@ impl Pool {
     /// Lanes are published by std's `OnceLock`, which loom cannot see, so a model makes them first.
     #[cfg(tine_loom)]
     pub(crate) fn make_lanes(&self, depth: usize) {
-        for stack in &self.work.stacks {
+        for stack in self.work.all() {
             (0..depth).fold(&stack.base, |lane, _| lane.above());
         }
+    }
+
+    /// The same for what `blocking` makes on first use.
+    #[cfg(tine_loom)]
+    pub(crate) fn make_room_for_a_substitute(&self) {
+        self.substitutes.get_or_init(|| Substitutes::new(1).into());
+        self.work.extra_stack(0);
+        self.make_lanes(4);
     }
 
     /// Shrinks a pool that has had no work yet to the workers that could be started.
     pub(crate) fn make_do_with(&self, workers: usize) {
         self.size.store(workers.max(1), Relaxed);
+        self.quota.set_active(self.size());
         self.is_unstaffed.store(workers == 0, Relaxed);
         self.was_refused_a_spare.store(true, Relaxed);
     }
@@ -129,9 +148,29 @@ impl Pool {
         &self.seats[..self.size()]
     }
 
-    /// Every seat, beginning with the one at `start`, wrapped into range.
+    /// The seats that may be taken for work.
+    #[inline]
+    pub(super) fn active_seats(&self) -> &[Seat] {
+        &self.seats[..self.quota.active()]
+    }
+
+    /// Whether one thread does all the work, so that there is nothing to share, and results repeat.
+    #[inline]
+    pub(crate) fn is_sequential(&self) -> bool {
+        self.size() == 1 && self.substitutes.get().is_none()
+    }
+
+    /// How long a spare thread sleeps before it ends.
+    pub(super) fn spare_lifetime(&self) -> Duration {
+        match self.is_ownerless.load(Relaxed) {
+            true => Duration::ZERO,
+            false => 2 * POLL,
+        }
+    }
+
+    /// Every active seat, beginning with the one at `start`, wrapped into range.
     pub(super) fn seats_from(&self, start: usize) -> impl Iterator<Item = &Seat> {
-        let seats = self.seats();
+        let seats = self.active_seats();
         let (before, after) = seats.split_at(start % seats.len());
         after.iter().chain(before)
     }
@@ -206,9 +245,7 @@ impl Pool {
     }
 
     pub(crate) fn steals(&self) -> u64 {
-        (self.work.stacks.iter())
-            .map(|stack| stack.steals.get())
-            .sum()
+        self.work.all().map(|stack| stack.steals.get()).sum()
     }
 
     pub(crate) fn parks(&self) -> u64 {

@@ -6,7 +6,7 @@ use super::search::{Lead, Search};
 use crate::scheduler::queue::{Lane, pop};
 use crate::scheduler::unit::{Node, Share, Work};
 use crate::sync::atomic::{Ordering::SeqCst, fence};
-use crate::sync::{Stamp, hint};
+use crate::sync::{Stamp, hint, trace};
 
 impl Here<'_> {
     /// Any further spawns that it takes lie in the next lane, so the work must be run at once.
@@ -104,7 +104,7 @@ impl Here<'_> {
             _ => None,
         };
         let start = Stamp::now();
-        let share = self.execute(work, role);
+        let share = trace::stolen(|| self.execute(work, role));
         search.thief.learn(start.elapsed(), scope);
         search.quiet_for = Default::default();
         share

@@ -132,7 +132,10 @@ impl Here<'_> {
     #[cold]
     fn retake_seat(&self, node: &Node) -> Option<usize> {
         let pool = self.pool;
-        let seat = pool.seats().iter().find(|seat| seat.try_take(true))?;
+        let seat = pool
+            .active_seats()
+            .iter()
+            .find(|seat| seat.try_take(true))?;
         if !node.latch.wake_self() {
             pool.vacate(seat);
             return None;
@@ -196,9 +199,11 @@ impl Here<'_> {
             } else if let Some(work) = spawn() {
                 self.execute_pinned(work);
             } else {
-                injector.servers.insert(self.stack.number);
+                // A substitute has no place among them, and only polls.
+                let server = Some(self.stack.number).filter(|_| !self.is_substitute());
+                server.inspect(|&server| injector.servers.insert(server));
                 let was_woken = self.sleep_one_poll(node, Sleep::Outside, has_work);
-                injector.servers.remove(self.stack.number);
+                server.inspect(|&server| _ = injector.servers.remove(server));
                 let progress = (is_busy() && self.pool.has_work()).then(|| injector.progress());
                 // Work in the lanes is the likeliest to want a lock that we hold.
                 if !was_woken && stall.after_poll(progress) == Resort::CallsAndSpawns {

@@ -1,9 +1,9 @@
 //! Making sure that work is seen by a thread that can run it. `sleep::counts` has the protocol.
 
-use super::state::Pool;
+use super::state::{Pool, StartSpare};
 use crate::scheduler::policy::WOKEN_AT_ONCE;
 use crate::scheduler::queue::LaneStack;
-use crate::scheduler::sleep::Seat;
+use crate::scheduler::sleep::{Seat, Sleepers};
 use crate::scheduler::unit::Node;
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::fence;
@@ -28,7 +28,7 @@ impl Pool {
         self.work.list(stack);
         let counts = self.counts.get();
         if counts.searchers() == 0
-            && counts.seated() < self.size()
+            && counts.seated() < self.quota.total()
             && !root.is_some_and(Node::is_watched)
         {
             self.raise_searchers_to(1);
@@ -66,11 +66,16 @@ impl Pool {
         if self.lacks_searchers(searchers) && self.has_work() {
             self.raise_searchers_to(searchers);
         }
+        // A broadcast must reach every seat, whatever the quota.
+        if self.seat_with_orphaned_mail().is_some() && self.counts.get().searchers() == 0 {
+            let _ =
+                self.sleepers.parked().any(|it| self.wake_worker(it)) || self.start_spare_thread();
+        }
     }
 
     fn lacks_searchers(&self, wanted: usize) -> bool {
         let counts = self.counts.get();
-        counts.searchers() < wanted.min(self.size().saturating_sub(counts.seated()))
+        counts.searchers() < wanted.min(self.quota.total().saturating_sub(counts.seated()))
     }
 
     #[cold]
@@ -78,16 +83,47 @@ impl Pool {
         let missing = wanted.saturating_sub(self.counts.get().searchers());
         let mut woken = 0;
         while woken < missing.clamp(1, WOKEN_AT_ONCE) && self.lacks_searchers(wanted) {
-            let first = || self.sleepers.parked().next();
+            // In a fixed pool, a worker needs its own seat.
+            let may_sit = |&thread: &usize| self.is_open || thread < self.quota.active();
+            let first = || self.sleepers.parked().next().filter(may_sit);
             if self.is_open && !self.has_free_seat(first().unwrap_or(0)) {
-                return;
+                return self.raise_substitute();
             }
             // Afresh: a worker may have parked while the look at the seats had counted one too many.
             match first() {
                 Some(thread) => woken += usize::from(self.wake_worker(thread)),
-                None => return self.start_spare_thread(),
+                None if self.start_spare_thread() => return,
+                None => return self.raise_substitute(),
             }
         }
+    }
+
+    /// Wakes or starts one, if the quota has room that no seat can use.
+    fn raise_substitute(&self) {
+        let has_room = || self.quota.blocked() > 0 && self.lacks_searchers(usize::MAX);
+        let Some((substitutes, (_, start))) =
+            (self.substitutes.get().zip(self.start_substitute.get())).filter(|_| has_room())
+        else {
+            return;
+        };
+        let wake = |thread| self.wake_among(&substitutes.sleepers, thread);
+        if !substitutes.sleepers.parked().any(wake)
+            && let Some(number) = substitutes.add_thread()
+            && !self.start_searcher(start, number)
+        {
+            substitutes.set_refused(true);
+            substitutes.remove_thread(number);
+            self.pass_search_on(1);
+        }
+    }
+
+    /// Lets this many threads run, or all.
+    pub(crate) fn set_max_active(&self, threads: usize) {
+        self.quota.set_active(threads.min(self.size()));
+        for seat in self.seats().iter().skip(threads) {
+            seat.is_free_or_count(&self.counts);
+        }
+        self.pass_search_on(1);
     }
 
     /// If there is none, every holder will look for work when it leaves.
@@ -96,27 +132,37 @@ impl Pool {
     }
 
     pub(super) fn wake_worker(&self, thread: usize) -> bool {
-        self.sleepers.wake(thread, || _ = self.counts.add(1, 0))
+        self.wake_among(&self.sleepers, thread)
     }
 
-    fn start_spare_thread(&self) {
-        let Some((start, pool)) = self.start_spare.get().zip(self.weak_self.upgrade()) else {
-            return;
+    pub(super) fn wake_among(&self, sleepers: &Sleepers, thread: usize) -> bool {
+        sleepers.wake(thread, || _ = self.counts.add(1, 0))
+    }
+
+    /// Says whether one was called for.
+    fn start_spare_thread(&self) -> bool {
+        let start = (self.start_spare.get()).filter(|_| !self.was_refused_a_spare.load(Relaxed));
+        let Some((start, number)) = start.and_then(|it| Some((it, self.spares.add_thread()?)))
+        else {
+            return false;
         };
-        if self.was_refused_a_spare.load(Relaxed) {
-            return;
-        }
-        let Some(number) = self.spares.add_thread() else {
-            return;
-        };
-        lock(&self.ending).spares += 1;
-        self.counts.add(1, 0);
-        if !start(pool, number) {
+        if !self.start_searcher(start, number) {
             self.was_refused_a_spare.store(true, Relaxed);
-            self.counts.add(-1, 0);
-            lock(&self.ending).spares -= 1;
             self.pass_search_on(1);
         }
+        true
+    }
+
+    /// If it fails, the caller must pass the search on.
+    fn start_searcher(&self, start: &StartSpare, number: usize) -> bool {
+        lock(&self.ending).spares += 1;
+        self.counts.add(1, 0);
+        let has_started = (self.weak_self.upgrade()).is_some_and(|pool| start(pool, number));
+        if !has_started {
+            self.counts.add(-1, 0);
+            lock(&self.ending).spares -= 1;
+        }
+        has_started
     }
 
     /// Frees a seat, for a thread that will not search.

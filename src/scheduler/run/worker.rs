@@ -5,7 +5,7 @@ use super::here::Here;
 use super::search::{Lead, Search};
 use super::state::Pool;
 use crate::scheduler::policy::{
-    LONG_PATIENCE, PATIENCE, POLL, TURN, most_searchers, searchers_after_steal,
+    LONG_PATIENCE, PATIENCE, TURN, most_searchers, searchers_after_steal,
 };
 use crate::scheduler::sleep::Seat;
 use crate::scheduler::unit::{Share, Wakeup, Work};
@@ -59,8 +59,14 @@ impl Pool {
         self.is_ownerless.store(true, Relaxed);
         // Pairs with the fence in `Worker::park`.
         fence(SeqCst);
-        // So that they park again, and are counted.
+        // So that they park again, and are counted, or end.
         self.wake_all();
+        if let Some(substitutes) = self.substitutes.get() {
+            let parked: Vec<_> = substitutes.sleepers.parked().collect();
+            parked
+                .into_iter()
+                .for_each(|it| _ = self.wake_among(&substitutes.sleepers, it));
+        }
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -72,7 +78,7 @@ impl Pool {
         parked.into_iter().for_each(|it| _ = self.wake_worker(it));
     }
 
-    fn end_if_done(&self) {
+    pub(super) fn end_if_done(&self) {
         let mut ending = lock(&self.ending);
         let is_at_rest = ending.resting == ending.workers && ending.spares == 0;
         let has_work = || self.has_work() || self.seats().iter().any(Seat::has_mail);
@@ -115,10 +121,16 @@ impl<'a> Worker<'a> {
                 && counts.searchers() <= most_searchers(counts.seated())
                 && (!pool.is_open || pool.has_free_seat(self.number));
         }
+        let is_limited = pool.quota.active() < pool.size() && mailed.is_none();
+        if is_limited && pool.counts.get().seated() >= pool.quota.total() {
+            return false;
+        }
         let seat = match pool.is_open {
             true => (mailed.into_iter().chain(pool.seats_from(self.number)))
                 .find(|seat| !seat.is_held() && seat.try_take(false)),
-            false => own.filter(|seat| seat.try_take(false)),
+            false => own
+                .filter(|seat| mailed.is_some() || seat.index < pool.quota.active())
+                .filter(|seat| seat.try_take(false)),
         };
         let Some(seat) = seat else { return false };
         // SAFETY: the seat and its stack are given up only after the `Here` is gone.
@@ -154,7 +166,7 @@ impl<'a> Worker<'a> {
         let pool = self.pool;
         let mut turn = None;
         // The spawns that came with the seat are ours, and run newest first.
-        let mut lead = lead.filter(|_| here.local().detached.is_empty());
+        let mut lead = lead.filter(|_| here.local().detached.is_empty() && !here.is_over_quota());
         let stolen = lead.and_then(|lead| here.steal(lead, &self.search, &|| Role::Idle));
         let mut next = (stolen.map(|work| (work, true))).or_else(|| self.next(here, &mut turn));
         next.as_ref()?;
@@ -174,6 +186,7 @@ impl<'a> Worker<'a> {
             };
             let has_queued = || {
                 pool.injector.has_work()
+                    || here.is_over_quota()
                     || !here.local().detached.is_empty()
                     || here.seat().has_mail()
             };
@@ -210,6 +223,9 @@ impl<'a> Worker<'a> {
     /// Work that needs no search, and whether it was stolen. So that queued work cannot starve
     /// running loops of thieves, it has the thread only for a `turn` at a time.
     fn next(&mut self, here: &Here<'_>, turn: &mut Option<(u32, Stamp)>) -> Option<(Work, bool)> {
+        if here.is_over_quota() {
+            return Some((here.next_mail()?, false));
+        }
         if let Some(work) = here.pop_detached().or_else(|| here.next_mail()) {
             return Some((work, false));
         }
@@ -245,7 +261,7 @@ impl<'a> Worker<'a> {
             lock(&pool.ending).resting += 1;
             pool.end_if_done();
         }
-        let limit = (self.is_spare()).then_some(if is_ending { Duration::ZERO } else { 2 * POLL });
+        let limit = self.is_spare().then(|| pool.spare_lifetime());
         if !self.doze() && !pool.sleepers.sleep(self.number, limit) {
             return false;
         }
@@ -265,7 +281,7 @@ impl<'a> Worker<'a> {
         let is_woken = || pool.sleepers.is_woken(self.number);
         let left = self.patience.saturating_sub(self.search.quiet_for);
         // A thread that has no seat to go to would only be in the way.
-        pool.counts.get().seated() < pool.size() && pool.spin_politely(left, is_woken)
+        pool.counts.get().seated() < pool.quota.active() && pool.spin_politely(left, is_woken)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::node::{Node, Share};
 use super::plain::PlainFlag;
+use crate::sync::trace::Trace;
 use std::cell::UnsafeCell;
 use std::ptr::{self, NonNull};
 
@@ -10,6 +11,7 @@ pub(crate) struct Fork<'a> {
     pub(crate) node: Node,
     owner: PlainFlag,
     is_amid_quick_work: bool,
+    trace: Trace,
     work: UnsafeCell<&'a mut (dyn FnMut() + Send)>,
 }
 
@@ -24,6 +26,7 @@ impl<'a> Fork<'a> {
             node,
             owner: PlainFlag::of_this_thread(),
             is_amid_quick_work,
+            trace: Trace::current(),
             work: UnsafeCell::new(work),
         }
     }
@@ -62,7 +65,11 @@ impl ForkRef {
         unsafe { fork.owner.clear() };
         // SAFETY: we hold the only `ForkRef`.
         let work = unsafe { &mut **fork.work.get() };
-        run(&fork.node, work, fork.is_amid_quick_work);
+        run(
+            &fork.node,
+            &mut || fork.trace.enter(&mut *work),
+            fork.is_amid_quick_work,
+        );
         // SAFETY: as above.
         unsafe { fork.node.first_share() }
     }

@@ -1,6 +1,7 @@
 //! A closure that can sit in a deque, without an allocation of its own.
 
 use super::parcel::Parcel;
+use crate::sync::trace::traced;
 use std::mem::ManuallyDrop;
 
 /// With its function, a cache line.
@@ -19,7 +20,15 @@ impl Job {
     /// # Safety
     /// The job must finish running before anything that `work` borrows goes away.
     #[inline]
-    pub(crate) unsafe fn borrowing<F: FnOnce() + Send>(work: F) -> Job {
+    pub(crate) unsafe fn borrowing(work: impl FnOnce() + Send) -> Job {
+        // SAFETY: the caller's promise.
+        unsafe { Job::erase(traced(work)) }
+    }
+
+    /// # Safety
+    /// As for `borrowing`.
+    #[inline]
+    unsafe fn erase<F: FnOnce() + Send>(work: F) -> Job {
         // SAFETY: the caller's promise.
         Job(ManuallyDrop::new(unsafe {
             if const { Thunk::fits::<F>() } {

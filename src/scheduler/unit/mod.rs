@@ -12,8 +12,8 @@ pub(crate) use job::Job;
 pub(super) use latch::{Sleep, Sleeper, Wakeup};
 pub(crate) use node::Order;
 pub(super) use node::{Ancestry, Node, Share};
-pub(crate) use plain::is_plain;
 pub(super) use plain::{PlainFlag, allow_plain_if, end_plain};
+pub(crate) use plain::{are_loops_plain, is_plain};
 
 /// Something that a thread has taken, and must run.
 pub(super) enum Work {

@@ -4,32 +4,43 @@
 //! of that clears the flag, so the owner's next fork is recorded.
 
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
-use crate::sync::atomic::{AtomicBool, fence};
+use crate::sync::atomic::{AtomicU8, fence};
 use crate::sync::per_thread;
 use std::ptr;
 
+const NOTHING: u8 = 0;
+/// In a pool of one, where a loop's grouping must not depend on timing.
+const JOINS: u8 = 1;
+const JOINS_AND_LOOPS: u8 = 2;
+
 per_thread! {
-    static PLAIN: AtomicBool = AtomicBool::new(false);
+    static PLAIN: AtomicU8 = AtomicU8::new(NOTHING);
 }
 
-/// Whether the current thread, which then holds a seat, should keep new work to itself.
+/// Whether the current thread, which then holds a seat, should keep new joins to itself.
 #[inline(always)]
 pub(crate) fn is_plain() -> bool {
-    PLAIN.with(|plain| plain.load(Relaxed))
+    PLAIN.with(|plain| plain.load(Relaxed)) != NOTHING
+}
+
+/// The same for short loops.
+#[inline(always)]
+pub(crate) fn are_loops_plain() -> bool {
+    PLAIN.with(|plain| plain.load(Relaxed)) == JOINS_AND_LOOPS
 }
 
 #[inline]
 pub(crate) fn end_plain() {
-    PLAIN.with(|plain| plain.store(false, Relaxed));
+    PLAIN.with(|plain| plain.store(NOTHING, Relaxed));
 }
 
 /// Makes the flag say whether there `is_enough` older work, even if a thief is taking some.
 #[inline]
-pub(crate) fn allow_plain_if(is_enough: impl Fn() -> bool) {
+pub(crate) fn allow_plain_if(with_loops: bool, is_enough: impl Fn() -> bool) {
     if !is_enough() {
         end_plain();
     } else if !is_plain() {
-        PLAIN.with(|plain| plain.store(true, Relaxed));
+        PLAIN.with(|plain| plain.store(if with_loops { JOINS_AND_LOOPS } else { JOINS }, Relaxed));
         // Pairs with the fence in `PlainFlag::clear`.
         fence(SeqCst);
         if !is_enough() {
@@ -40,7 +51,7 @@ pub(crate) fn allow_plain_if(is_enough: impl Fn() -> bool) {
 
 /// A thread's flag, for thieves to clear.
 #[derive(Clone, Copy)]
-pub(crate) struct PlainFlag(*const AtomicBool);
+pub(crate) struct PlainFlag(*const AtomicU8);
 
 impl PlainFlag {
     #[inline]
@@ -56,6 +67,6 @@ impl PlainFlag {
         // Pairs with the fence in `allow_plain_if`: it sees the theft, or we clear what it set.
         fence(SeqCst);
         // SAFETY: a thread-local without a destructor lives as long as its thread.
-        unsafe { &*self.0 }.store(false, Relaxed);
+        unsafe { &*self.0 }.store(NOTHING, Relaxed);
     }
 }

@@ -105,7 +105,7 @@ impl<S: View, R: Rule<S::Element>> Source for Pieces<'_, S, R> {
     }
 
     #[inline]
-    fn run_block<F: Folder<S>>(mut self, _: usize, folder: F) -> F {
+    fn run_block<F: Folder<S>>(mut self, _: usize, _: bool, folder: F) -> F {
         folder.consume_iter(self.head.take().into_iter().chain(self))
     }
 }

@@ -119,7 +119,7 @@ impl<'t, S: Scan<'t>> Source for Scanning<'_, 't, S> {
     }
 
     #[inline]
-    fn run_block<F: Folder<S::Item>>(self, _: usize, folder: F) -> F {
+    fn run_block<F: Folder<S::Item>>(self, _: usize, _: bool, folder: F) -> F {
         match self.0.items(self.1) {
             Some(items) => folder.consume_iter(items),
             None => folder,
