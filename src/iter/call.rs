@@ -37,3 +37,9 @@ fn after<T, R, B>(
 ) -> impl FnMut(B, T) -> B {
     move |total, item| step(total, map(item))
 }
+
+/// The items that are there. Std's `flatten` keeps an inner iterator between steps.
+#[inline(always)]
+pub(crate) fn present<T>(items: impl Iterator<Item = Option<T>>) -> impl Iterator<Item = T> {
+    items.filter_map(std::convert::identity)
+}

@@ -224,3 +224,26 @@ fn long_runs_of_repeated_keys_keep_the_first_key_and_the_last_value() {
         });
     }
 }
+
+#[test]
+fn a_filter_that_turns_from_rare_to_mixed_to_dense_keeps_its_items() {
+    let is_kept =
+        |at: &u32| at.wrapping_mul(0x9E37_79B9) >> 24 < [1, 128, 256, 0][*at as usize / 5000 % 4];
+    let expected: Vec<_> = (0..60_000)
+        .filter(is_kept)
+        .map(|at| (at, at as u8))
+        .collect();
+    on_each_pool(|| {
+        let items = || {
+            (0..60_000)
+                .into_par_iter()
+                .filter(is_kept)
+                .map(|at| (at, at as u8))
+        };
+        assert!(items().collect::<Vec<_>>() == expected);
+        let mut extended = vec![(7, 7)];
+        extended.par_extend(items());
+        assert!(extended[1..] == expected);
+        assert_eq!(items().map(drop).collect::<Vec<()>>().len(), expected.len());
+    });
+}

@@ -4,6 +4,7 @@
 //! a type alias. If each item gives exactly one, implement [`OneToOne`] too, and it is indexed.
 
 use super::applied::{Applied, Applying};
+use crate::iter::call::present;
 use crate::iter::plumbing::{Consumer, Cutting, Folder, ProducerCallback, UnindexedConsumer};
 use crate::iter::{IndexedParallelIterator, ParallelIterator};
 use crate::unwind::then_drop;
@@ -32,6 +33,17 @@ pub trait Op<In, Seed = ()>: Sync + Send {
         items: impl Iterator<Item = In>,
         folder: F,
     ) -> (Self::State, F);
+
+    /// `feed` for what a filter gives.
+    #[inline]
+    fn feed_some<F: Folder<Self::Out>>(
+        &self,
+        state: Self::State,
+        items: impl Iterator<Item = Option<In>>,
+        folder: F,
+    ) -> (Self::State, F) {
+        self.feed(state, present(items), folder)
+    }
 
     /// Passes on whatever the run has held back.
     #[inline]

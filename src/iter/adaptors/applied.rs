@@ -1,6 +1,7 @@
 //! The plumbing of [`Adapt`](super::adapt::Adapt): an op around a consumer, or around a producer.
 
 use super::adapt::{Kind, OneToOne, Op};
+use crate::iter::call::present;
 use crate::iter::plumbing::{
     Consumer, Cutting, End, Folder, Producer, ProducerCallback, UnindexedConsumer,
     consume_in_strides, streams_through,
@@ -151,6 +152,15 @@ where
             (self.state, self.base) = self.op.feed(self.state, items.into_iter(), self.base);
             self
         }
+    }
+
+    #[inline]
+    fn tine_consume_some(mut self, items: impl Iterator<Item = Option<T>>) -> Self {
+        if const { C::TINE_STOPS_EARLY || matches!(O::KIND, Kind::Stopping) } {
+            return self.consume_iter(present(items));
+        }
+        (self.state, self.base) = self.op.feed_some(self.state, items, self.base);
+        self
     }
 
     #[inline]

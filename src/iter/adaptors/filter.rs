@@ -2,7 +2,7 @@
 
 use super::adapt::{Adapt, Kind, Op};
 use super::enumerate::Enumerate;
-use crate::iter::call::lent;
+use crate::iter::call::{Mapped, lent};
 use crate::iter::halt::Halt;
 use crate::iter::plumbing::{Folder, STRIDE};
 use crate::iter::search::keep_if;
@@ -28,7 +28,7 @@ pub type SkipAnyWhile<I, P> = Adapt<I, SkipAnyWhileOp<P>>;
 /// Implements [`Op`] for an op that is one sequential adaptor, and perhaps a test for being done.
 macro_rules! varying {
     ([$($generics:tt)*] $name:ty: $in:ty => $out:ty, $kind:ident,
-     |$op:pat_param, $items:ident| $body:expr $(, done if |$done:ident| $is_done:expr)?) => {
+     |$op:pat_param, $items:ident| $consume:ident($body:expr) $(, done if |$done:ident| $is_done:expr)?) => {
         impl<$($generics)*> Op<$in> for $name {
             type Out = $out;
             type State = ();
@@ -40,7 +40,7 @@ macro_rules! varying {
             #[inline]
             fn feed<G: Folder<$out>>(&self, (): (), $items: impl Iterator<Item = $in>, folder: G) -> ((), G) {
                 let $op = self;
-                ((), folder.consume_iter($body))
+                ((), folder.$consume($body))
             }
 
             $(#[inline]
@@ -55,34 +55,34 @@ macro_rules! varying {
 #[derive(Clone, Debug)]
 pub struct FilterOp<P>(pub(crate) P);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] FilterOp<P>: T => T, Varying,
-    |op, items| items.filter_map(keep_if(|item| op.0(item))));
+    |op, items| tine_consume_some(Mapped(items, keep_if(|item| op.0(item)))));
 
 #[derive(Clone, Debug)]
 pub struct FilterMapOp<P>(pub(crate) P);
 varying!([T, R: Send, P: Fn(T) -> Option<R> + Sync + Send] FilterMapOp<P>: T => R, Varying,
-    |op, items| items.filter_map(lent(&op.0)));
+    |op, items| tine_consume_some(Mapped(items, lent(&op.0))));
 
 #[derive(Clone, Debug)]
 pub struct PositionsOp<P>(pub(crate) P);
 varying!([T, P: Fn(T) -> bool + Sync + Send] PositionsOp<P>: (usize, T) => usize, Varying,
-    |op, items| items.filter_map(|(index, item)| op.0(item).then_some(index)));
+    |op, items| tine_consume_some(Mapped(items, |(index, item)| op.0(item).then_some(index))));
 
 #[derive(Clone, Debug, Default)]
 pub struct WhileSomeOp(Halt);
 varying!([T: Send] WhileSomeOp: Option<T> => T, Stopping,
-    |op, items| items.map_while(|item| op.0.set_unless(item.is_some()).then_some(item)?),
+    |op, items| consume_iter(items.map_while(|item| op.0.set_unless(item.is_some()).then_some(item)?)),
     done if |op| op.0.is_set());
 
 #[derive(Clone, Debug)]
 pub struct TakeAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] TakeAnyWhileOp<P>: T => T, Stopping,
-    |op, items| items.map_while(keep_if(|item| op.1.set_unless(op.0(item)))),
+    |op, items| consume_iter(items.map_while(keep_if(|item| op.1.set_unless(op.0(item))))),
     done if |op| op.1.is_set());
 
 #[derive(Clone, Debug)]
 pub struct SkipAnyWhileOp<P>(pub(crate) P, pub(crate) Halt);
 varying!([T: Send, P: Fn(&T) -> bool + Sync + Send] SkipAnyWhileOp<P>: T => T, Varying,
-    |op, items| items.skip_while(|item| !op.1.is_set() && op.1.set_unless(op.0(item))));
+    |op, items| consume_iter(items.skip_while(|item| !op.1.is_set() && op.1.set_unless(op.0(item)))));
 
 /// A count that all threads draw from. Relaxed: only the count itself matters.
 #[derive(Debug)]
@@ -126,15 +126,15 @@ impl Quota {
 #[derive(Clone, Debug)]
 pub struct TakeAnyOp(pub(crate) Quota);
 varying!([T: Send] TakeAnyOp: T => T, Stopping,
-    |op, items| {
+    |op, items| consume_iter({
         let mut draw = op.0.drawer(items.size_hint().0);
         items.map_while(move |item| draw().then_some(item))
-    },
+    }),
     done if |op| op.0.0.load(Relaxed) == 0);
 
 #[derive(Clone, Debug)]
 pub struct SkipAnyOp(pub(crate) Quota);
-varying!([T: Send] SkipAnyOp: T => T, Varying, |op, items| {
+varying!([T: Send] SkipAnyOp: T => T, Varying, |op, items| consume_iter({
     let mut draw = op.0.drawer(items.size_hint().0);
     items.skip_while(move |_| draw())
-});
+}));

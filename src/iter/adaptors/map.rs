@@ -62,6 +62,18 @@ macro_rules! one_to_one {
                 let folder = folder.consume_iter(Mapped(items, applier(self, &mut state)));
                 (state, folder)
             }
+
+            #[inline]
+            fn feed_some<G: Folder<$out>>(
+                &self,
+                mut state: $seed,
+                items: impl Iterator<Item = Option<$in>>,
+                folder: G,
+            ) -> ($seed, G) {
+                let apply = if_some(applier(self, &mut state));
+                let folder = folder.tine_consume_some(Mapped(items, apply));
+                (state, folder)
+            }
         }
 
         impl<$($generics)*> OneToOne<$in, $seed> for $name {
@@ -86,6 +98,11 @@ fn applier<In, Seed, O: OneToOne<In, Seed>>(
     state: &mut O::State,
 ) -> impl FnMut(In) -> O::Out {
     move |item| op.apply(state, item)
+}
+
+#[inline]
+fn if_some<T, R>(mut apply: impl FnMut(T) -> R) -> impl FnMut(Option<T>) -> Option<R> {
+    move |item| Some(apply(item?))
 }
 
 #[derive(Clone, Debug)]

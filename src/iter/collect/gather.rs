@@ -1,7 +1,7 @@
 //! The consumer that gives the first run of items to a collection, and a buffer to each other run.
 
 use super::Runs;
-use super::push::{push, reserve};
+use super::push::{push, push_some, reserve, seal};
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
 use std::cell::Cell;
@@ -29,6 +29,14 @@ pub(crate) trait Store<T> {
         reserve(buffer, more);
     }
 
+    /// `store` without a target, if there is an item, which is hard to predict.
+    #[inline]
+    fn store_some(buffer: &mut Vec<Self::Unit>, item: Option<T>) {
+        if let Some(item) = item {
+            Self::store(None, buffer, item);
+        }
+    }
+
     /// Adds the item to `buffer`, or to `front` as long as the buffer is empty.
     fn store(front: Option<&mut Self::Target>, buffer: &mut Vec<Self::Unit>, item: T);
 }
@@ -51,6 +59,11 @@ impl<T: Send> Store<T> for Pushed {
             Some(vector) => vector.push(item),
             None => push(buffer, item),
         }
+    }
+
+    #[inline]
+    fn store_some(buffer: &mut Vec<T>, item: Option<T>) {
+        push_some(buffer, item);
     }
 }
 
@@ -117,6 +130,8 @@ struct Gather<'a, S: Store<T>, T>(Cell<Option<&'a mut S::Target>>);
 struct Gathering<'a, S: Store<T>, T> {
     front: Option<&'a mut S::Target>,
     buffer: Vec<S::Unit>,
+    /// How many items of the last block a filter kept, or dropped if that is fewer.
+    surprises: usize,
 }
 
 struct InOrder;
@@ -140,6 +155,7 @@ impl<'a, S: Store<T>, T> Consumer<T> for Gather<'a, S, T> {
         Gathering {
             front: front.filter(|_| buffer.is_none()),
             buffer: buffer.unwrap_or_default(),
+            surprises: usize::MAX,
         }
     }
 
@@ -181,7 +197,22 @@ impl<S: Store<T>, T> Folder<T> for Gathering<'_, S, T> {
     }
 
     #[inline]
+    fn tine_consume_some(mut self, items: impl Iterator<Item = Option<T>>) -> Self {
+        let (offered, before) = (items.size_hint().0, self.buffer.len());
+        let is_predictable = self.front.is_some() || self.surprises <= offered / 64;
+        items.for_each(|item| match (is_predictable, item) {
+            (true, Some(item)) => S::store(self.front.as_deref_mut(), &mut self.buffer, item),
+            (true, None) => {}
+            (false, item) => S::store_some(&mut self.buffer, item),
+        });
+        let kept = self.buffer.len().saturating_sub(before);
+        self.surprises = kept.min(offered.saturating_sub(kept));
+        self
+    }
+
+    #[inline]
     fn complete(self) -> Self::Result {
+        seal(&self.buffer);
         Runs::of(self.buffer)
     }
 

@@ -3,7 +3,8 @@
 //! `Vec::push` lends the vector to the function that grows it, which pins it in memory. A folder may
 //! be moved for every item, and then that costs several times as much as the push.
 
-use std::mem;
+use crate::platform::HugePages;
+use std::mem::{self, MaybeUninit};
 
 #[inline]
 pub(super) fn reserve<T>(vector: &mut Vec<T>, more: usize) {
@@ -12,11 +13,63 @@ pub(super) fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     }
 }
 
+/// Glibc may serve a block up to this size from another thread's arena, and `realloc` keeps it there.
+/// Two buffers that grow in one arena leapfrog, and their pages are given back and faulted in each time.
+const CACHED_BYTES: usize = 1024;
+
 #[cold]
 #[inline(never)]
 fn grown<T>(mut vector: Vec<T>, more: usize) -> Vec<T> {
+    seal(&vector);
+    let capacity = vector.len().saturating_add(more).max(2 * vector.capacity());
+    if (vector.capacity()..capacity).contains(&(CACHED_BYTES / size_of::<T>().max(1))) {
+        let mut moved = Vec::with_capacity(capacity);
+        moved.append(&mut vector);
+        vector = moved;
+    }
     vector.reserve(more);
+    if is_large(&vector) {
+        // What is not used of the last huge page is freed before the runs are joined.
+        HugePages::of_vector(&vector, vector.capacity()).keep();
+    }
     vector
+}
+
+#[inline]
+fn is_large<T>(vector: &Vec<T>) -> bool {
+    vector.capacity() * size_of::<T>() >= 8 << 20
+}
+
+/// For a vector that gets no more items in its present memory.
+#[inline]
+pub(super) fn seal<T>(vector: &Vec<T>) {
+    if is_large(vector) {
+        HugePages::end_for(vector);
+    }
+}
+
+/// Pushes the item if there is one. For a small one it takes no branch, which a filter would mispredict.
+#[inline]
+pub(super) fn push_some<T>(vector: &mut Vec<T>, item: Option<T>) {
+    let len = vector.len();
+    if const { size_of::<T>() > 16 || mem::needs_drop::<T>() } || len == vector.capacity() {
+        if let Some(item) = item {
+            push(vector, item);
+        }
+        return;
+    }
+    let count = usize::from(item.is_some());
+    let item = item.map_or(MaybeUninit::uninit(), MaybeUninit::new);
+    // SAFETY: there is room for it.
+    unsafe {
+        vector
+            .as_mut_ptr()
+            .add(len)
+            .cast::<MaybeUninit<T>>()
+            .write(item)
+    };
+    // SAFETY: it counts only if it was there.
+    unsafe { vector.set_len(len + count) };
 }
 
 #[inline]

@@ -1,6 +1,7 @@
 //! The side that items go to.
 
 use super::order::{Place, Streaming};
+use crate::iter::call::present;
 use crate::unwind::then_drop;
 
 /// Where the items of a run go. It is cut wherever its producer is.
@@ -113,6 +114,13 @@ pub trait Folder<Item>: Sized {
         I: IntoIterator<Item = Item>,
     {
         consume_until_full(self, iter)
+    }
+
+    /// `consume_iter` for what a filter gives, with `None` for each item that it has dropped.
+    #[doc(hidden)]
+    #[inline]
+    fn tine_consume_some(self, items: impl Iterator<Item = Option<Item>>) -> Self {
+        self.consume_iter(present(items))
     }
 
     /// Gives the result.
