@@ -14,7 +14,14 @@ pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, Payload> {
 
 /// Drops a value whose destructor may panic, with a payload whose destructor may panic too.
 pub(crate) fn discard<T>(value: T) {
-    let mut outcome = catch(|| drop(value));
+    if let Err(payload) = catch(|| drop(value)) {
+        discard_payload(payload);
+    }
+}
+
+#[cold]
+fn discard_payload(payload: Payload) {
+    let mut outcome = Err(payload);
     // A payload can breed new ones for ever; the last is leaked rather than loop.
     for _ in 0..8 {
         let Err(payload) = outcome else { return };

@@ -34,7 +34,7 @@ fn arithmetic_has_the_bits_of_the_sequential_loop() {
 fn a_float_sum_is_grouped_alike_on_any_cpu() {
     let items = floats();
     // On one thread, the blocks are the first item and the rest.
-    let lane = |lane| items[1 + lane..].iter().step_by(64).sum::<f32>();
+    let lane = |lane: usize| items[1 + lane..].iter().step_by(64).sum::<f32>();
     let mut lanes: Vec<f32> = (0..64).map(lane).collect();
     while lanes.len() > 1 {
         let upper = lanes.split_off(lanes.len() / 2);

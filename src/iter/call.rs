@@ -40,6 +40,7 @@ fn after<T, R, B>(
 
 /// The items that are there. Std's `flatten` keeps an inner iterator between steps.
 #[inline(always)]
+#[expect(clippy::filter_map_identity, reason = "see above")]
 pub(crate) fn present<T>(items: impl Iterator<Item = Option<T>>) -> impl Iterator<Item = T> {
     items.filter_map(std::convert::identity)
 }

@@ -11,7 +11,6 @@ const EXISTS: bool = crate::platform::HAS_CLOCK && cfg!(not(tine_loom));
 const CHEAP_READING: Duration = Duration::from_nanos(400);
 
 /// Whether the clock is cheap and fine enough for hot paths, which otherwise count instead.
-#[inline]
 pub(crate) fn is_fast() -> bool {
     const UNKNOWN: u8 = 2;
     /// Relaxed: threads that race measure the same thing.
@@ -57,7 +56,6 @@ impl Stamp {
     }
 
     /// A reading, if the clock [is fast](is_fast).
-    #[inline]
     pub(crate) fn now_if_fast() -> Stamp {
         Stamp(is_fast().then(Instant::now))
     }

@@ -8,6 +8,9 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::mem;
 
+/// A branch that is mispredicted once in this many items costs less than doing without it.
+const RARE: usize = 64;
+
 /// How items are stored.
 pub(crate) trait Store<T> {
     type Target: Send;
@@ -199,7 +202,8 @@ impl<S: Store<T>, T> Folder<T> for Gathering<'_, S, T> {
     #[inline]
     fn tine_consume_some(mut self, items: impl Iterator<Item = Option<T>>) -> Self {
         let (offered, before) = (items.size_hint().0, self.buffer.len());
-        let is_predictable = self.front.is_some() || self.surprises <= offered / 64;
+        let is_predictable =
+            self.front.is_some() || offered < RARE || self.surprises <= offered / RARE;
         items.for_each(|item| match (is_predictable, item) {
             (true, Some(item)) => S::store(self.front.as_deref_mut(), &mut self.buffer, item),
             (true, None) => {}

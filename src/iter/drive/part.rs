@@ -217,7 +217,7 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
                 if const { C::TINE_MAY_GROW } && pace.growth.is_steep_after(len) {
                     break;
                 }
-                if pace.may_give_back && here.should_give_back() && !folder.full() {
+                if pace.may_give_back && should_give_back(here) && !folder.full() {
                     break;
                 }
             }
@@ -280,4 +280,9 @@ impl<S: Source, C: Consumer<S::Item>> Items for Typed<S, C> {
         };
         fill(left, reducer.reduce(first, second));
     }
+}
+
+#[inline(never)]
+fn should_give_back(here: &Here<'_>) -> bool {
+    here.should_give_back()
 }

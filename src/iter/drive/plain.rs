@@ -35,7 +35,9 @@ pub(super) fn run_or_peel<S: Source, C: Consumer<S::Item>>(
     let (mut block, mut folder) = (head.source, head.consumer.into_folder());
     let mut longest = FIRST * GROWTH;
     loop {
-        folder = block.run_block(len, false, folder);
+        // A sum has its brief copy anyway.
+        let is_brief = const { <C::Folder>::TINE_SUM.is_some() } && len <= FIRST * GROWTH;
+        folder = block.run_block(len, is_brief, folder);
         if rest.len == 0 || folder.full() {
             return then_drop(folder, (rest, reducer)).complete();
         }

@@ -9,7 +9,6 @@
 
 use crate::iter::float::Float;
 use crate::iter::plumbing::{Folder, Producer};
-use crate::iter::total::by_words;
 use crate::platform::wide;
 use std::marker::PhantomData;
 
@@ -22,8 +21,7 @@ const SHORTEST: usize = LANES;
 pub(super) struct Summed<P, F> {
     rest: Option<P>,
     len: usize,
-    /// A `bool`, as a whole word, which can be moved without a stall.
-    is_brief: usize,
+    is_brief: bool,
     _folder: PhantomData<fn(F)>,
 }
 
@@ -33,7 +31,7 @@ impl<P: Producer, F: Folder<P::Item>> Summed<P, F> {
         Summed {
             rest: Some(producer),
             len,
-            is_brief: is_brief.into(),
+            is_brief,
             _folder: PhantomData,
         }
     }
@@ -52,13 +50,12 @@ impl<P: Producer, F: Folder<P::Item>> Summed<P, F> {
     #[inline]
     fn fold_in_lanes<X: Float, B>(
         mut self,
-        is_brief: bool,
         mut total: B,
         mut step: impl FnMut(B, P::Item) -> B,
     ) -> B {
         let is_additive =
             !P::TINE_CUTTING.exact && F::TINE_SUM.is_some_and(|adds_floats| adds_floats());
-        let is_long = !is_brief && self.len >= SHORTEST;
+        let is_long = !self.is_brief && self.len >= SHORTEST;
         let before = X::recognise(&mut total)
             .filter(|_| is_additive && is_long)
             .copied();
@@ -105,13 +102,20 @@ impl<P: Producer, F: Folder<P::Item>> Iterator for Summed<P, F> {
     }
 
     #[inline]
-    fn fold<B, S: FnMut(B, P::Item) -> B>(self, total: B, step: S) -> B {
-        let items = by_words(self);
-        wide::run(items.is_brief != 0, move |is_brief| {
+    fn fold<B, S: FnMut(B, P::Item) -> B>(mut self, total: B, step: S) -> B {
+        // Lent, as a move would stall on the stores that have just made it.
+        let (rest, len) = (&mut self.rest, &self.len);
+        wide::run(self.is_brief, move |is_brief| {
+            let items = Summed::<P, F> {
+                rest: rest.take(),
+                len: *len,
+                is_brief,
+                _folder: PhantomData,
+            };
             if const { size_of::<B>() == size_of::<f32>() } {
-                items.fold_in_lanes::<f32, B>(is_brief, total, step)
+                items.fold_in_lanes::<f32, B>(total, step)
             } else {
-                items.fold_in_lanes::<f64, B>(is_brief, total, step)
+                items.fold_in_lanes::<f64, B>(total, step)
             }
         })
     }
