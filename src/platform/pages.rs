@@ -46,13 +46,13 @@ impl HugePages {
 
     #[inline]
     fn request(start: usize, bytes: usize, filled: usize) -> HugePages {
-        HugePages(
-            (filled >= SHORTEST
-                && imp::is_fresh(start + bytes - SHORTEST / 4)
-                && imp::advise(start, bytes, true))
-            .then_some((start, bytes)),
-        )
+        HugePages((filled >= SHORTEST && begin(start, bytes)).then_some((start, bytes)))
     }
+}
+
+#[inline(never)]
+fn begin(start: usize, bytes: usize) -> bool {
+    imp::is_fresh(start + bytes - SHORTEST / 4) && imp::advise(start, bytes, true)
 }
 
 impl Drop for HugePages {

@@ -44,6 +44,10 @@ impl Backoff {
 
 /// Keeps the core for at most about `limit`, and says whether `done` came true.
 pub(crate) fn spin(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
+    spin_dyn(limit, &mut done)
+}
+
+fn spin_dyn(limit: Duration, done: &mut dyn FnMut() -> bool) -> bool {
     /// What a round is taken to last when the clock cannot say.
     const ROUND: Duration = Duration::from_nanos(30);
     let (start, mut counted) = (Stamp::now_if_fast(), Duration::ZERO);

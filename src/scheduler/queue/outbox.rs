@@ -71,7 +71,7 @@ impl Outbox {
     /// Takes the oldest job of a wanted node, and moves up to `extra` more into `spawns`.
     pub(crate) fn take(
         &self,
-        wanted: impl Fn(&Node) -> bool,
+        wanted: &dyn Fn(&Node) -> bool,
         extra: usize,
         spawns: &Worker<Job>,
     ) -> Option<(Share, Job)> {

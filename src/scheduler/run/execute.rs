@@ -98,7 +98,7 @@ impl Here<'_> {
             std::ptr::eq(it, node)
         });
         let mut stacks = self.pool.work.all();
-        stacks.find_map(|stack| stack.outbox.take(is_it, MOST_POSTED, spawns))
+        stacks.find_map(|stack| stack.outbox.take(&is_it, MOST_POSTED, spawns))
     }
 
     /// Runs `first` in a new lane, and then the jobs that the lane has.

@@ -23,7 +23,9 @@ impl Here<'_> {
             Lead::Detached(stack) => stack.steal_detached(),
             Lead::Outbox(stack) => {
                 let wanted = |node: &Node| search.admits(Some(node));
-                let taken = stack.outbox.take(wanted, extra, &self.next_deques().spawns);
+                let taken = stack
+                    .outbox
+                    .take(&wanted, extra, &self.next_deques().spawns);
                 taken.map(|(share, job)| {
                     self.pass_news_on(Some(share.node()), || stack.outbox.depth().is_some());
                     Work::Spawn(share, job)

@@ -47,7 +47,7 @@ impl Here<'_> {
         let posted = || {
             self.stack
                 .outbox
-                .take(|_| true, 0, &self.next_deques().spawns)
+                .take(&|_| true, 0, &self.next_deques().spawns)
         };
         let posted = || posted().map(|(share, job)| Work::Spawn(share, job));
         let newest = self.local().is_detached_newest.get();
