@@ -25,7 +25,6 @@ fn row(millis: u64) {
 fn main() -> Result<()> {
     let Options { output } = Options::parse();
     let file = File::create_new(&output).with_context(|| format!("cannot create {output:?}"))?;
-    // ANCHOR: all
     let (layer, _written_on_drop) = tracing_chrome::ChromeLayerBuilder::new()
         .writer(file)
         .build();
@@ -36,7 +35,6 @@ fn main() -> Result<()> {
         |millis: fn(u64) -> u64| pool.install(|| (0..24).into_par_iter().map(millis).for_each(row));
     info_span!("even").in_scope(|| rows(|_| 4));
     info_span!("uneven").in_scope(|| rows(|at| if at == 10 { 27 } else { 3 }));
-    // ANCHOR_END: all
     pool.shutdown_and_wait();
     Ok(())
 }

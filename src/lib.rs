@@ -37,12 +37,13 @@
 //! | run any number that borrow | [`scope`], or [`fork_scope`] for their results |
 //! | write a recursion as a type | [`RecursiveTask`] |
 //! | start work and carry on | [`spawn`], or [`submit`] for a handle |
-//! | choose the threads | [`ThreadPoolBuilder`], [`ThreadPool`] |
+//! | choose the threads | [`ThreadPoolBuilder`], [`ThreadPool`], [`set_max_active`] |
 //!
 //! # Tasks that block
 //!
 //! | to | see |
 //! |---|---|
+//! | block inside a loop or a join | [`blocking`](fn@blocking) |
 //! | queue jobs, with limits and back-pressure | [`ThreadPoolExecutor`](executor::ThreadPoolExecutor) |
 //! | run a job later, or repeatedly | [`ScheduledExecutor`](executor::ScheduledExecutor) |
 //! | name a job, and log it | [`Identity`](task::Identity) |
@@ -52,6 +53,9 @@
 //!
 //! `broadcast` adds the function of that name and its relatives. It also changes the default of
 //! [`caller_runs`](ThreadPoolBuilder::caller_runs) to `false`, which makes small calls slower.
+//!
+//! `tracing` makes the caller's span current in the work that other threads run for it, and gives
+//! each stolen piece a span named `stolen`.
 //!
 //! `web_spin_lock` lets a browser's main thread call a pool of web workers. That thread may not
 //! block, so it spins while it waits. The feature does nothing on other targets than wasm.
