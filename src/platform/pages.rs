@@ -30,20 +30,6 @@ impl HugePages {
         HugePages::request(vector.as_ptr().addr(), all, filled)
     }
 
-    /// Lets the request last until [`end_for`](Self::end_for).
-    pub(crate) fn keep(self) {
-        std::mem::forget(self);
-    }
-
-    /// Ends any request for this vector.
-    pub(crate) fn end_for<T>(vector: &Vec<T>) {
-        imp::advise(
-            vector.as_ptr().addr(),
-            vector.capacity() * size_of::<T>(),
-            false,
-        );
-    }
-
     #[inline]
     fn request(start: usize, bytes: usize, filled: usize) -> HugePages {
         HugePages((filled >= SHORTEST && begin(start, bytes)).then_some((start, bytes)))
@@ -107,7 +93,7 @@ mod imp {
         };
         let (page, offset) = page_of(start);
         // SAFETY: neither advice changes any contents.
-        is_on_request() && unsafe { libc::madvise(page, offset + bytes, advice) } == 0
+        unsafe { libc::madvise(page, offset + bytes, advice) == 0 }
     }
 }
 

@@ -78,7 +78,7 @@ fn caller_runs_by_default() -> bool {
 }
 
 /// The stack of a pool's thread. A size that was chosen for rayon gets more, as a nested loop's
-/// frames are up to twice as large here.
+/// frames are up to three times as large here.
 pub(super) fn stack_size(asked: Option<usize>) -> usize {
     let with_margin = |size: usize| size.saturating_add(size.min(DEFAULT_STACK / 2) * 2);
     asked.map_or_else(default_stack_size, with_margin)

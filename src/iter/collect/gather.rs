@@ -1,7 +1,7 @@
 //! The consumer that gives the first run of items to a collection, and a buffer to each other run.
 
 use super::Runs;
-use super::push::{push, push_some, reserve, seal};
+use super::push::{push, push_some, reserve};
 use crate::iter::ParallelIterator;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
 use std::cell::Cell;
@@ -216,7 +216,6 @@ impl<S: Store<T>, T> Folder<T> for Gathering<'_, S, T> {
 
     #[inline]
     fn complete(self) -> Self::Result {
-        seal(&self.buffer);
         Runs::of(self.buffer)
     }
 

@@ -3,7 +3,6 @@
 //! `Vec::push` lends the vector to the function that grows it, which pins it in memory. A folder may
 //! be moved for every item, and then that costs several times as much as the push.
 
-use crate::platform::HugePages;
 use std::mem::{self, MaybeUninit};
 
 #[inline]
@@ -20,7 +19,6 @@ const CACHED_BYTES: usize = 1024;
 #[cold]
 #[inline(never)]
 fn grown<T>(mut vector: Vec<T>, more: usize) -> Vec<T> {
-    seal(&vector);
     let capacity = vector.len().saturating_add(more).max(2 * vector.capacity());
     if (vector.capacity()..capacity).contains(&(CACHED_BYTES / size_of::<T>().max(1))) {
         let mut moved = Vec::with_capacity(capacity);
@@ -28,24 +26,7 @@ fn grown<T>(mut vector: Vec<T>, more: usize) -> Vec<T> {
         vector = moved;
     }
     vector.reserve(more);
-    if is_large(&vector) {
-        // What is not used of the last huge page is freed before the runs are joined.
-        HugePages::of_vector(&vector, vector.capacity()).keep();
-    }
     vector
-}
-
-#[inline]
-fn is_large<T>(vector: &Vec<T>) -> bool {
-    vector.capacity() * size_of::<T>() >= 8 << 20
-}
-
-/// For a vector that gets no more items in its present memory.
-#[inline]
-pub(super) fn seal<T>(vector: &Vec<T>) {
-    if is_large(vector) {
-        HugePages::end_for(vector);
-    }
 }
 
 /// Pushes the item if there is one. For a small one it takes no branch, which a filter would mispredict.
