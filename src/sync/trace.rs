@@ -46,7 +46,14 @@ mod imp {
 
     /// Runs stolen work in a span of its own. The scheduler cannot take a subscriber's panic.
     pub(crate) fn stolen<R>(work: impl FnOnce() -> R) -> R {
-        let span = catch(|| tracing::trace_span!(target: "tine", "stolen").entered());
+        let span = catch(|| {
+            let span = tracing::trace_span!(target: "tine", "stolen");
+            // A waiter is in the caller's span already, which a second entry would not make current.
+            (
+                Span::current().is_none().then(|| span.clone().entered()),
+                span,
+            )
+        });
         let result = work();
         discard(span);
         result

@@ -51,6 +51,17 @@ fn stolen_work_runs_in_the_callers_span_and_other_work_does_not() {
             let arm = || (meeting.attend(), current()).1;
             let inner = || info_span!("inner").in_scope(|| tine::join(arm, arm));
             assert_eq!(pool.install(inner), (Some("inner"), Some("inner")));
+            let stolen = Meeting::of(2);
+            let for_the_waiter = || {
+                stolen.attend();
+                let meeting = Meeting::of(3);
+                let item = |_| (meeting.attend(), current()).1;
+                (0..3).into_par_iter().map(item).collect::<Vec<_>>()
+            };
+            assert_eq!(
+                pool.join(|| stolen.attend(), for_the_waiter).1,
+                [Some("caller"); 3]
+            );
             assert_eq!(
                 panic_of(|| pool.join(arm, || arm().map(|_| fail("arm")))),
                 "arm"
