@@ -1,13 +1,16 @@
 //! The types that a range can run over.
 
 use crate::iter::Indices;
-use crate::iter::plumbing::{Folder, Producer};
+use crate::iter::plumbing::{Cutting, Folder, Producer};
 use std::ops::Range;
 
 /// A type whose values can be counted off. Users cannot name or implement it.
 ///
 /// One generic iterator serves them all, so that `(0..n).into_par_iter()` leaves its item type to inference.
 pub trait Integer: Copy + Ord + Send {
+    /// It says whether `feed` beats stepping.
+    const CUTTING: Cutting = Cutting::CHEAP;
+
     /// How many steps lead up to `end`, which is not below `self`.
     fn steps_to(self, end: Self) -> u128;
 
@@ -74,6 +77,8 @@ fn rank(letter: char) -> u32 {
 }
 
 impl Integer for char {
+    const CUTTING: Cutting = Cutting::FOLDS;
+
     #[inline]
     fn steps_to(self, end: char) -> u128 {
         (rank(end) - rank(self)).into()

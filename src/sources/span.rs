@@ -22,7 +22,7 @@ impl<T: Integer> Steps<T> {
 impl<T: Integer> Producer for Steps<T> {
     type Item = T;
     type IntoIter = Self;
-    const TINE_CUTTING: Cutting = Cutting::CHEAP;
+    const TINE_CUTTING: Cutting = T::CUTTING;
     const TINE_COPIES: bool = true;
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use crate::iter::Either;
 use crate::iter::plumbing::{Consumer, Folder, Reducer, UnindexedConsumer};
+use crate::iter::total::by_words;
 
 /// An item with a part for one of two sides, or for each.
 pub(super) trait Divide: Send {
@@ -101,7 +102,11 @@ impl<T: Divide, A: Folder<T::Left>, B: Folder<T::Right>> Folder<T> for Pair<A, B
     #[inline(always)]
     fn consume(self, item: T) -> Self {
         let (left, right) = item.divide();
-        Pair(offer(self.0, left), offer(self.1, right))
+        let Pair(first, second) = by_words(self);
+        by_words(Pair(
+            by_words(offer(first, left)),
+            by_words(offer(second, right)),
+        ))
     }
 
     #[inline]
