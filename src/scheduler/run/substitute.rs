@@ -10,7 +10,6 @@ use super::state::Pool;
 use crate::scheduler::policy::{PATIENCE, searchers_after_steal};
 use crate::scheduler::sleep::Substitutes;
 use crate::scheduler::unit::{Work, end_plain};
-use crate::sync::lock;
 
 impl Here<'_> {
     /// Runs `work`, while the pool may run one thread more.
@@ -71,10 +70,7 @@ impl Pool {
         });
         substitutes.remove_thread(number);
         self.counts.add(-1, 0);
-        lock(&self.ending).spares -= 1;
-        // A waker may have counted on us.
-        self.pass_search_on(1);
-        self.end_if_done();
+        self.end_spare();
     }
 
     /// For a searcher.

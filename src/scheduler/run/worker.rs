@@ -7,7 +7,7 @@ use super::state::Pool;
 use crate::scheduler::policy::{
     LONG_PATIENCE, PATIENCE, TURN, most_searchers, searchers_after_steal,
 };
-use crate::scheduler::sleep::Seat;
+use crate::scheduler::sleep::{Seat, Sleepers};
 use crate::scheduler::unit::{Share, Wakeup, Work};
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::fence;
@@ -46,11 +46,16 @@ impl Pool {
         while worker.search_and_work() || worker.park() {}
         if worker.is_spare() {
             self.spares.remove_thread(number);
-            lock(&self.ending).spares -= 1;
-            // A waker may have counted on us.
-            self.pass_search_on(1);
-            self.end_if_done();
+            self.end_spare();
         }
+    }
+
+    /// The last act of a spare thread or a substitute.
+    pub(super) fn end_spare(&self) {
+        lock(&self.ending).spares -= 1;
+        // A waker may have counted on us.
+        self.pass_search_on(1);
+        self.end_if_done();
     }
 
     /// Lets the workers, of which there are this many, end once all work is done.
@@ -60,12 +65,9 @@ impl Pool {
         // Pairs with the fence in `Worker::park`.
         fence(SeqCst);
         // So that they park again, and are counted, or end.
-        self.wake_all();
+        self.wake_all(&self.sleepers);
         if let Some(substitutes) = self.substitutes.get() {
-            let parked: Vec<_> = substitutes.sleepers.parked().collect();
-            parked
-                .into_iter()
-                .for_each(|it| _ = self.wake_among(&substitutes.sleepers, it));
+            self.wake_all(&substitutes.sleepers);
         }
     }
 
@@ -73,19 +75,21 @@ impl Pool {
         self.is_ownerless.load(Relaxed)
     }
 
-    fn wake_all(&self) {
-        let parked: Vec<_> = self.sleepers.parked().collect();
-        parked.into_iter().for_each(|it| _ = self.wake_worker(it));
+    fn wake_all(&self, sleepers: &Sleepers) {
+        let parked: Vec<_> = sleepers.parked().collect();
+        parked
+            .into_iter()
+            .for_each(|it| _ = self.wake_among(sleepers, it));
     }
 
-    pub(super) fn end_if_done(&self) {
+    fn end_if_done(&self) {
         let mut ending = lock(&self.ending);
         let is_at_rest = ending.resting == ending.workers && ending.spares == 0;
         let has_work = || self.has_work() || self.seats().iter().any(Seat::has_mail);
         if ending.is_over || (self.is_ownerless.load(Relaxed) && is_at_rest && !has_work()) {
             ending.is_over = true;
             drop(ending);
-            self.wake_all();
+            self.wake_all(&self.sleepers);
         }
     }
 }
